@@ -1,0 +1,31 @@
+#include "models/values/zone.hpp"
+
+#include "models/values/bad_input.hpp"
+
+namespace rouse {
+
+Zone Zone::named(const std::string& name) {
+  cctz::time_zone zone;
+  if (!cctz::load_time_zone(name, &zone)) {
+    throw BadInput("\"" + name + "\" is not a time zone; use an IANA name such as Europe/Amsterdam or UTC");
+  }
+  return Zone{zone};
+}
+
+Zone Zone::of_host() { return Zone{cctz::local_time_zone()}; }
+
+LocalTime Zone::local(Time time) const {
+  return LocalTime{time.time_since_epoch() + Duration{zone_.lookup(time).offset}};
+}
+
+Time Zone::at(LocalTime reading) const {
+  const Day day = day_of(reading);
+  const cctz::civil_second midnight{cctz::civil_day{1970, 1, 1} + day.time_since_epoch().count()};
+  return zone_.lookup(midnight + time_of_day(reading).count()).pre;
+}
+
+std::string Zone::format_iso(Time time) const { return cctz::format("%Y-%m-%dT%H:%M:%S%Ez", time, zone_); }
+
+std::string Zone::format_short(Time time) const { return cctz::format("%a %-d %b %H:%M", time, zone_); }
+
+}  // namespace rouse

@@ -1,0 +1,5 @@
+add_library(rouse_storage STATIC)
+rouse_sources(rouse_storage ${CMAKE_CURRENT_SOURCE_DIR})
+rouse_exposes(rouse_storage storage)
+rouse_embed(rouse_storage migrations migrations/*.sql)
+target_link_libraries(rouse_storage PUBLIC rouse_values SQLiteCpp sqlite3 PRIVATE Boost::headers)
