@@ -1,0 +1,109 @@
+#include "agent/config/document.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+
+#include "models/values/text.hpp"
+
+namespace rouse {
+namespace {
+
+constexpr std::size_t document_limit_bytes = 1 << 20;
+constexpr int depth_limit = 16;
+constexpr int value_limit = 200'000;  // counted after aliases are expanded
+
+class Converter {
+ public:
+  explicit Converter(std::string file) : file_(std::move(file)) {}
+
+  Node convert(const YAML::Node& yaml, int line, int depth) {
+    Node node{.file = file_, .line = line};
+    if (depth > depth_limit) node.refuse(fmt::format("nested deeper than the limit of {} levels", depth_limit));
+    if (++values_ > value_limit) node.refuse(fmt::format("more than the limit of {} values", value_limit));
+    if (yaml.IsScalar()) {
+      node.kind = Node::Kind::scalar;
+      node.scalar = yaml.Scalar();
+    } else if (yaml.IsSequence()) {
+      node.kind = Node::Kind::list;
+      for (const auto& item : yaml) node.children.push_back(convert(item, item.Mark().line + 1, depth + 1));
+    } else if (yaml.IsMap()) {
+      node.kind = Node::Kind::map;
+      add_entries(node, yaml, depth);
+    }
+    return node;
+  }
+
+ private:
+  void add_entries(Node& map, const YAML::Node& yaml, int depth) {
+    std::map<std::string, int> first_lines;
+    for (const auto& entry : yaml) {
+      Node child = convert(entry.second, entry.first.Mark().line + 1, depth + 1);
+      child.key = lower_ascii(trimmed(entry.first.Scalar()));
+      std::ranges::replace(child.key, '-', '_');
+      if (const auto [first, is_new] = first_lines.emplace(child.key, child.line); !is_new) {
+        child.refuse(fmt::format("duplicate key \"{}\", first given on line {}; keep one of them", printable(child.key),
+                                 first->second));
+      }
+      map.children.push_back(std::move(child));
+    }
+  }
+
+  std::string file_;
+  int values_ = 0;
+};
+
+// Advice for the slips that YAML's own messages do not explain.
+std::string_view syntax_advice(const std::string& yaml, int line) {
+  std::string_view rest = yaml;
+  for (int skipped = 0; skipped < line; ++skipped) rest.remove_prefix(rest.find('\n') + 1);
+  rest = rest.substr(0, rest.find('\n'));
+  if (rest.starts_with('\t')) return "indent with spaces, not tabs";
+  if (rest.find(" *") != std::string_view::npos) return "put a pattern that starts with * in quotes";
+  return "check the indentation, quotes and brackets here and on the line above";
+}
+
+}  // namespace
+
+const std::string& Node::text() const {
+  if (kind == Kind::empty) throw BadInput("the value is missing");
+  if (kind != Kind::scalar) throw BadInput("expected a single value, not a list or a section");
+  return scalar;
+}
+
+std::vector<Node> Node::items() const {
+  if (kind == Kind::list) return children;
+  if (kind == Kind::map) throw BadInput("expected a list, not a section");
+  if (lower_ascii(text()) == "none") return {};
+  return {*this};
+}
+
+std::filesystem::path Node::path() const {
+  if (text().empty()) throw BadInput("expected a path");
+  return std::filesystem::absolute(std::filesystem::path{file}.parent_path() / text());
+}
+
+void Node::refuse(std::string_view cause) const { throw PlacedError(fmt::format("{}:{}: {}", file, line, cause)); }
+
+Node parse_document(const std::string& yaml, const std::string& file) {
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.empty()) return Node{.file = file, .line = 1};
+    if (documents.size() > 1) {
+      Node{.file = file, .line = documents[1].Mark().line + 1}.refuse("a second document; remove the --- above it");
+    }
+    return Converter{file}.convert(documents[0], documents[0].Mark().line + 1, 0);
+  } catch (const YAML::Exception& error) {
+    Node{.file = file, .line = error.mark.line + 1}.refuse(
+        fmt::format("not valid YAML ({}); {}", error.msg, syntax_advice(yaml, error.mark.line)));
+  }
+}
+
+Node read_document(const std::filesystem::path& file) {
+  return parse_document(read_file(file, document_limit_bytes), file.string());
+}
+
+}  // namespace rouse

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "agent/config/schema.hpp"
+#include "agent/config/settings.hpp"
+
+namespace rouse {
+
+const std::vector<Key<Settings>>& daemon_keys();
+const std::vector<Key<DesktopSettings>>& desktop_keys();
+const std::vector<Key<Front>>& front_keys();
+
+}  // namespace rouse
