@@ -1,0 +1,7 @@
+#include "agent/cli/history/commands.hpp"
+
+namespace rouse {
+
+std::vector<Command> history_commands() { return {}; }
+
+}  // namespace rouse

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "agent/daemon/runtime.hpp"
+#include "storage/database.hpp"
+
+namespace rouse {
+
+// The daemon's way to its database. Jobs run in order on one worker, so a slow or locked disk delays no decision.
+class Store {
+ public:
+  using Work = std::function<void(Database&)>;
+
+  Store(Runtime& runtime, std::shared_ptr<Database> database);
+
+  // Writes that are waiting share one transaction. Without `done`, a write that fails is tried again until the
+  // database takes it; with `done`, it is reported there instead.
+  void write(Work work, std::function<void(Failure)> done = {});
+
+  // Sees every write that was given before it and has not failed.
+  template <class Read, class Result = std::invoke_result_t<Read, Database&>>
+  void read(Read work, std::type_identity_t<std::function<void(Failure, Result)>> done) {
+    send_writes();
+    runtime_.fetch(
+        Lane::store, deadline, [database = database_, work = std::move(work)] { return work(*database); },
+        std::move(done));
+  }
+
+  // Why the last write failed, until one succeeds.
+  const Failure& trouble() const { return trouble_; }
+
+ private:
+  struct Write {
+    Work work;
+    std::function<void(Failure)> done;
+  };
+  static constexpr Millis deadline = 60s;
+
+  void send_writes();
+  void finish(std::vector<Write> writes, const Failure& failure);
+
+  Runtime& runtime_;
+  std::shared_ptr<Database> database_;
+  std::vector<Write> waiting_;
+  int batches_in_flight_ = 0;
+  bool retry_planned_ = false;
+  Failure trouble_;
+};
+
+}  // namespace rouse

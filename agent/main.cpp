@@ -1,0 +1,3 @@
+#include "agent/cli/command.hpp"
+
+int main(int argc, char** argv) { return rouse::run_command_line(argc, argv); }

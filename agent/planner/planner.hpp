@@ -1,0 +1,56 @@
+#pragma once
+
+#include <boost/json/fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "agent/policy/inputs.hpp"
+#include "models/values/session.hpp"
+
+namespace rouse {
+
+// The desktops to plan for, at one moment. Both lists have the same order; between calls desktops may come and go, and
+// history may be replaced by an import.
+struct Pool {
+  const Settings& settings;
+  const History& history;
+  std::span<const DesktopSettings* const> desktops;  // none is null
+  Time now;
+};
+
+// Turns history and models into each desktop's outlook. It has no clock, I/O or thread, so the daemon and a replay get
+// the same plan from the same events.
+class Planner {
+ public:
+  // One outlook a desktop. Cheap when nothing has changed: the daemon calls it on every pass.
+  Forecast plan(const Pool& pool);
+
+  // A cold logon counts at the time of its request. In observe mode, `cold` is what it would have been.
+  void saw_logon(const std::string& desktop_id, Time time, bool cold);
+  void saw_start(const std::string& desktop_id, Duration until_ready);
+  // An import, `forget` or retention has rewritten the past.
+  void history_replaced();
+
+  // The input for `train_logons`, if training is due or `forced`.
+  std::optional<std::string> training_job(const Pool& pool, bool forced);
+  // Takes what `train_logons` returned, now or before a restart. Throws, and changes nothing, if it is unusable.
+  void adopt(std::string_view models);
+
+  // What it has learned besides the models, to be kept across restarts. `recall` throws if that is unusable.
+  std::string memory() const;
+  void recall(std::string_view memory);
+
+  // For `rouse status` and the API. It has at least "summary", a sentence.
+  boost::json::object status(const Pool& pool) const;
+  // The chance of a logon in each half hour of the coming day: [{"time", "chance"}]. Empty without a model.
+  boost::json::array chances(const Pool& pool, std::size_t desktop) const;
+  // The pool's expected session count over the coming day, with its score against the same time last week.
+  boost::json::object session_forecast(const Pool& pool) const;
+};
+
+// Runs in the training process.
+std::string train_logons(std::string_view job);
+
+}  // namespace rouse
