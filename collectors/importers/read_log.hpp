@@ -1,0 +1,59 @@
+#pragma once
+
+// Logs of logons, in every format that Rouse knows, as sessions. docs/importing.md states what odd rows mean.
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/values/session.hpp"
+
+namespace rouse {
+
+enum class DateOrder { day_first, month_first };
+
+struct LogOptions {
+  Zone zone;                                           // of times that carry no offset
+  std::optional<DateOrder> date_order;                 // of dates like 03/04/2027; by default each file must settle it
+  std::map<std::string, std::string> columns;          // a column's name, by its role: "logon" -> "Anmeldung"
+  std::map<std::string, std::string> desktop_of_user;  // by account_of; overrides the log's own desktop
+  std::string desktop;                                 // if set, that of every other row
+};
+
+// What was read, merged and left out.
+struct LogSummary {
+  struct File {
+    std::string name;
+    std::string format;
+    std::size_t rows = 0;
+  };
+  // Rows that one thing happened to.
+  struct Note {
+    enum class Kind { assumed, merged, left_out };
+    Kind kind = Kind::left_out;
+    std::string reason;
+    std::size_t count = 0;
+    std::string example;  // "log.csv:12"
+  };
+
+  std::vector<File> files;
+  std::vector<Note> notes;
+};
+
+struct SessionLog {
+  // Never empty, and sorted by desktop, logon and user. One user's sessions on a desktop do not overlap, but those of
+  // different users may. A session may have no length.
+  std::vector<Session> sessions;
+  // For each desktop, the time in which the log would have shown a logon; sorted and disjoint.
+  std::map<std::string, std::vector<Interval>> covered;
+  Interval span;  // from the first logon to the last moment in the log
+  Zone zone;      // as in the options
+  LogSummary summary;
+};
+
+// Throws BadInput, naming file, line and cause, if any row cannot be understood or no session is found.
+SessionLog read_log(const std::vector<std::filesystem::path>& files, const LogOptions& options);
+
+}  // namespace rouse
