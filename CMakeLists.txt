@@ -33,7 +33,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
-pkg_check_modules(system REQUIRED IMPORTED_TARGET libvirt libsystemd libcurl libical)
+pkg_check_modules(system REQUIRED IMPORTED_TARGET libvirt libvirt-qemu libsystemd libcurl libical gnutls)
 
 # Adds the .cpp files under each folder to a target, one unity group a folder.
 function(rouse_sources target)

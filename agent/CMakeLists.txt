@@ -1,5 +1,5 @@
 add_library(rouse_agent STATIC)
-rouse_sources(rouse_agent api cli config console daemon hypervisor planner policy replay web)
+rouse_sources(rouse_agent api cli config console daemon hypervisor planner policy replay system web)
 rouse_exposes(rouse_agent agent)
 rouse_embed(rouse_agent web_assets web/assets/*)
 rouse_embed(rouse_agent report_assets replay/report/assets/*)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@ namespace rouse {
 struct HypervisorSettings {
   std::string driver;
   std::string uri;
+  std::filesystem::path save_dir;
   Duration agent_timeout{};
 
   bool operator==(const HypervisorSettings&) const = default;

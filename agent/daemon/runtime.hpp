@@ -19,8 +19,18 @@ enum class Lane {
   action,  // planned saves, shutdowns and starts
   wake,    // starts that someone is waiting for
   host,    // samples and probes
-  hook,    // the admin's commands and webhook
+  hook,    // the webhook
 };
+
+constexpr int workers_in(Lane lane) {
+  switch (lane) {
+    case Lane::store: return 1;
+    case Lane::agent: return 8;
+    case Lane::action: return 36;  // the most starts and saves that pacing allows, and some to write marks
+    case Lane::wake: return 32;
+    default: return 4;
+  }
+}
 
 // Why a job failed; empty if it did not.
 using Failure = std::optional<std::string>;
@@ -53,6 +63,21 @@ class Runtime {
           done(failure, failure ? Result{} : std::move(*result));
         });
   }
+};
+
+// Tells whether a worker still has a piece of work, even past its deadline, so that a hung call is not made again.
+class Occupancy {
+ public:
+  bool busy() const { return !token_.expired(); }
+  // For the work to capture.
+  std::shared_ptr<void> take() {
+    auto token = std::make_shared<char>();
+    token_ = token;
+    return token;
+  }
+
+ private:
+  std::weak_ptr<void> token_;
 };
 
 }  // namespace rouse

@@ -1,0 +1,45 @@
+#include "agent/hypervisor/disk_files.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include "models/values/text.hpp"
+
+namespace rouse {
+
+bool can_stamp(const std::filesystem::path& disk) {
+  std::error_code unreadable;
+  return std::filesystem::is_regular_file(disk, unreadable);
+}
+
+// The device number can differ after a reboot, and libvirt moves the ctime when it hands a disk back to its owner, so
+// neither is part of a stamp.
+Stamp stamp_files(std::string definition, const std::set<std::string>& disks) {
+  Stamp stamp{.definition = std::move(definition)};
+  for (const std::string& disk : disks) {
+    struct stat file{};
+    stamp.disks += disk;
+    if (stat(disk.c_str(), &file) == 0 && S_ISREG(file.st_mode)) {
+      stamp.disks += fmt::format(" {} {} {}.{}", file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+      stamp.newest_change = std::max(stamp.newest_change, Time{Duration{file.st_mtim.tv_sec}});
+    }
+    stamp.disks += '\n';
+  }
+  return stamp;
+}
+
+SaveRoom room_in(const std::filesystem::path& folder) {
+  for (auto open = folder;; open = open.parent_path()) {
+    std::error_code error;
+    const auto space = std::filesystem::space(open, error);
+    if (!error) return {folder.string(), static_cast<std::int64_t>(space.available)};
+    if (open == open.parent_path() ||
+        read_file("/proc/self/mounts", 16 << 20).find(" " + open.string() + " ") != std::string::npos) {
+      throw std::system_error(error,
+                              "cannot measure the room in " + open.string() +
+                                  "; set hypervisor.save_dir to a folder on that file system that Rouse may enter");
+    }
+  }
+}
+
+}  // namespace rouse
