@@ -1,10 +1,21 @@
 #include "models/host/state_model.hpp"
 
+#include <algorithm>
+
 #include "models/host/classes.hpp"
 #include "models/host/helm.hpp"
 #include "models/host/mlrnn.hpp"
 
 namespace rouse {
+
+HostRecording recording_of(std::span<const LabelledProbe> probes) {
+  HostRecording recording{probe_input_names(), {std::ssize(probes), probe_input_count}};
+  for (const LabelledProbe& probe : probes) {
+    std::ranges::copy(probe.inputs, recording.inputs.row(std::ssize(recording.task_seconds)).begin());
+    recording.task_seconds.push_back(probe.times.task_seconds());
+  }
+  return recording;
+}
 
 // A row's scores sum to 1 and the classes are in order, so the median is taken. The largest score would often miss a
 // middle class, which a nearly linear read-out flattens.

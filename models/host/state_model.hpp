@@ -3,7 +3,9 @@
 #include <string>
 
 #include "models/host/input_scale.hpp"
+#include "models/host/learner.hpp"
 #include "models/host/stack.hpp"
+#include "models/values/sample.hpp"
 
 namespace rouse {
 
@@ -14,8 +16,7 @@ struct HostRecording {
   std::vector<double> task_seconds;
 };
 
-enum class StateLearner { mlrnn, helm };
-inline constexpr std::array state_learner_names{"mlrnn", "helm"};
+HostRecording recording_of(std::span<const LabelledProbe> probes);
 
 // Says from the readings which class of time a task would take.
 struct StateModel {

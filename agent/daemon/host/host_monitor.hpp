@@ -1,11 +1,14 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "agent/config/host_settings.hpp"
+#include "collectors/probes/probe.hpp"
 #include "models/values/host_load.hpp"
 
 namespace rouse {
@@ -14,10 +17,16 @@ class Exposition;
 class Runtime;
 class Store;
 
+// What the host is measured with. Tests put captured files and a scripted probe here.
+struct HostInstruments {
+  std::filesystem::path proc = "/proc";
+  std::function<ProbeTimes()> probe = run_probe;
+};
+
 // Samples and probes the host on its own timers, stores both, and keeps a model of the host's state trained.
 class HostMonitor {
  public:
-  HostMonitor(Runtime& runtime, Store& store, const HostSettings& settings);
+  HostMonitor(Runtime& runtime, Store& store, const HostSettings& settings, HostInstruments instruments = {});
   ~HostMonitor();
 
   void configure(const HostSettings& settings);
