@@ -1,7 +1,9 @@
 #include "agent/cli/host/commands.hpp"
 
+#include "agent/cli/host/evaluate.hpp"
+
 namespace rouse {
 
-std::vector<Command> host_commands() { return {}; }
+std::vector<Command> host_commands() { return {evaluate_host_command()}; }
 
 }  // namespace rouse

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "agent/cli/command.hpp"
+
+namespace rouse {
+
+Command evaluate_host_command();
+
+}  // namespace rouse

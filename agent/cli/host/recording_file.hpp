@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "models/host/state_model.hpp"
+
+namespace rouse {
+
+// From a CSV of numeric columns and task_seconds, a state folder, or a copy of its database. Throws BadInput.
+HostRecording read_host_recording(const std::filesystem::path& path);
+
+// As such a CSV.
+std::string recording_csv(const HostRecording& recording);
+
+// Writes all of the text, or throws.
+void write_text_file(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace rouse
