@@ -16,4 +16,7 @@ SessionLog log_from(const Arguments& arguments, const Zone& usual_zone = Zone::o
 // What was read, merged and left out, and why, as lines for a terminal.
 std::string describe_log(const SessionLog& log);
 
+// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+
 }  // namespace rouse

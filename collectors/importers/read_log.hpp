@@ -8,16 +8,16 @@
 #include <string>
 #include <vector>
 
+#include "collectors/importers/formats.hpp"
+#include "collectors/importers/timestamps.hpp"
 #include "models/values/session.hpp"
 
 namespace rouse {
 
-enum class DateOrder { day_first, month_first };
-
 struct LogOptions {
-  Zone zone;                                           // of times that carry no offset
-  std::optional<DateOrder> date_order;                 // of dates like 03/04/2027; by default each file must settle it
-  std::map<std::string, std::string> columns;          // a column's name, by its role: "logon" -> "Anmeldung"
+  Zone zone;                            // of times that carry no offset
+  std::optional<DateOrder> date_order;  // of dates like 03/04/2027; by default each file must settle it
+  ChosenColumns columns;
   std::map<std::string, std::string> desktop_of_user;  // by account_of; overrides the log's own desktop
   std::string desktop;                                 // if set, that of every other row
 };
@@ -28,18 +28,21 @@ struct LogSummary {
     std::string name;
     std::string format;
     std::size_t rows = 0;
+    bool has_desktops = false;
+    bool has_local_times = false;  // some were read by LogOptions::zone
   };
   // Rows that one thing happened to.
   struct Note {
     enum class Kind { assumed, merged, left_out };
     Kind kind = Kind::left_out;
-    std::string reason;
+    std::string reason;  // what is so of such a row: "repeats another"
     std::size_t count = 0;
     std::string example;  // "log.csv:12"
   };
 
   std::vector<File> files;
   std::vector<Note> notes;
+  std::vector<Interval> holes;  // in which nobody came or went for so long that the log is taken to be missing
 };
 
 struct SessionLog {
@@ -55,5 +58,11 @@ struct SessionLog {
 
 // Throws BadInput, naming file, line and cause, if any row cannot be understood or no session is found.
 SessionLog read_log(const std::vector<std::filesystem::path>& files, const LogOptions& options);
+
+// The same for one file that is already in memory.
+SessionLog parse_log(std::string bytes, const std::string& file, const LogOptions& options);
+
+// Reads a table with a user and a desktop in each row, for LogOptions::desktop_of_user.
+std::map<std::string, std::string> read_desktop_map(const std::filesystem::path& file);
 
 }  // namespace rouse

@@ -6,4 +6,7 @@ namespace rouse {
 
 std::vector<Command> history_commands();
 
+int run_import(const Arguments& arguments);
+int run_export(const Arguments& arguments);
+
 }  // namespace rouse
