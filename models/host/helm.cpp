@@ -57,7 +57,7 @@ Stack train_helm(StackTask task) {
   last.scale(scale);
   apply_tanh(signal.values, scale);
   stack.stages.push_back({std::move(last), Transfer::tanh});
-  stack.stages.push_back({fit_read_out(std::move(signal), std::move(task.targets))});
+  stack.read_out = fit_read_out(std::move(signal), std::move(task.targets));
   return stack;
 }
 

@@ -80,12 +80,10 @@ float ColumnScale::place(float value) const {
   const double range = knots.back() - least;
   if (range == 0) return 0;
   value = std::isnan(value) ? knots[knots.size() / 2] : std::clamp(value, knots.front(), knots.back());
-  int below = 0;
-  int up_to = 0;
-  for (const float knot : knots) {
-    below += static_cast<int>(knot < value);
-    up_to += static_cast<int>(knot <= value);
-  }
+  std::size_t below = 0;  // a binary search without branches, which would be mispredicted
+  for (std::size_t step = knots.size() / 2; step > 0; step /= 2) below += step * (knots[below + step - 1] < value);
+  std::size_t up_to = below;
+  while (up_to < knots.size() && knots[up_to] == value) ++up_to;
   const double rank = below < up_to
                           ? (below + up_to - 1) / 2.0
                           : below - (double{knots[below]} - value) / (double{knots[below]} - knots[below - 1]);

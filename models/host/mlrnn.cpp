@@ -50,7 +50,7 @@ Stack train_mlrnn(StackTask task) {
     stack.stages.push_back(cluster_stage(cluster_encoder(signal, units, random), signal));
   }
   stack.stages.push_back(cluster_stage(uniform_matrix(signal.columns + 1, task.hidden.back(), 0, 1, random), signal));
-  stack.stages.push_back({fit_read_out(std::move(signal), std::move(task.targets))});
+  stack.read_out = fit_read_out(std::move(signal), std::move(task.targets));
   return stack;
 }
 

@@ -27,7 +27,12 @@ Matrix centre_columns(Matrix& matrix) {
 class NormalEquations {
  public:
   NormalEquations(std::ptrdiff_t units, std::ptrdiff_t classes)
-      : units_(units), sums_(RowArray<double>::Zero(units, units + classes)), work_(sums_) {}
+      : units_(units), sums_(units, units + classes), work_(units, units + classes) {
+    for (const auto* array : {&sums_, &work_})
+      prefer_huge_pages(std::as_bytes(std::span(array->data(), array->size())));
+    sums_.setZero();
+    work_.setZero();
+  }
 
   void add(Grid<const float> hidden, Grid<const float> targets) {
     add_gram(hidden, grid_of(sums_));
@@ -69,8 +74,8 @@ double squared_error(Grid<const float> hidden, const Matrix& weights, const Matr
 
 }  // namespace
 
-Affine fit_read_out(Matrix hidden, Matrix targets) {
-  const Matrix hidden_means = centre_columns(hidden);
+ReadOut fit_read_out(Matrix hidden, Matrix targets) {
+  Matrix hidden_means = centre_columns(hidden);
   Matrix bias = centre_columns(targets);
   const std::ptrdiff_t late = hidden.rows / 4;
   const std::ptrdiff_t early = hidden.rows - late;
@@ -89,9 +94,7 @@ Affine fit_read_out(Matrix hidden, Matrix targets) {
   }
 
   equations.add(hidden.grid().some_rows(early, late), targets.grid().some_rows(early, late));
-  Matrix weights = equations.solve(best_alpha).value();
-  array_of(bias) -= array_of(product(hidden_means.grid(), weights.grid()));
-  return {std::move(weights), std::move(bias)};
+  return {std::move(hidden_means), {equations.solve(best_alpha).value(), std::move(bias)}};
 }
 
 }  // namespace rouse

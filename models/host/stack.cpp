@@ -5,11 +5,8 @@
 namespace rouse {
 
 Matrix Affine::operator()(const Matrix& input) const {
-  Matrix output{input.rows, bias.columns, {}};
-  output.values.reserve(output.rows * output.columns);
-  for (std::ptrdiff_t row = 0; row < input.rows; ++row) {
-    output.values.insert(output.values.end(), bias.values.begin(), bias.values.end());
-  }
+  Matrix output{input.rows, bias.columns};
+  array_of(output).rowwise() = array_of(bias).row(0);
   add_product(input.grid(), weights.grid(), output.grid());
   return output;
 }
@@ -50,17 +47,21 @@ Matrix normalise_columns(Matrix& matrix) {
   return ranges;
 }
 
+Matrix ReadOut::operator()(Matrix hidden) const {
+  array_of(hidden).rowwise() -= array_of(means).row(0);
+  return affine(hidden);
+}
+
 Matrix Stack::scores(Matrix inputs) const {
   for (const Stage& stage : stages) {
     inputs = stage.affine(inputs);
     switch (stage.transfer) {
-      case Transfer::none: break;
       case Transfer::unit_clamp: array_of(inputs) = array_of(inputs).max(0).min(1); break;
       case Transfer::cluster: apply_cluster(inputs.values, 1); break;
       case Transfer::tanh: apply_tanh(inputs.values, 1); break;
     }
   }
-  return inputs;
+  return read_out(std::move(inputs));
 }
 
 }  // namespace rouse

@@ -24,21 +24,32 @@ Affine split_bias(Matrix weights, float constant);
 // Maps each column to [0,1], and returns the least value (first row) and the factor (second row) that did so.
 Matrix normalise_columns(Matrix& matrix);
 
-enum class Transfer { none, unit_clamp, cluster, tanh };
+enum class Transfer { unit_clamp, cluster, tanh };
 
 struct Stage {
   Affine affine;
-  Transfer transfer = Transfer::none;
+  Transfer transfer{};
 
   void serialize(auto& archive) { archive(affine, transfer); }
 };
 
+// Its weights are large, and hidden values differ little from their means. So the means are taken off first: folded
+// into the bias, they would drown the sum in float32's rounding.
+struct ReadOut {
+  Matrix means;  // one row
+  Affine affine;
+
+  Matrix operator()(Matrix hidden) const;
+  void serialize(auto& archive) { archive(means, affine); }
+};
+
 struct Stack {
   std::vector<Stage> stages;
+  ReadOut read_out;
 
   // A column for each class.
   Matrix scores(Matrix inputs) const;
-  void serialize(auto& archive) { archive(stages); }
+  void serialize(auto& archive) { archive(stages, read_out); }
 };
 
 struct StackTask {

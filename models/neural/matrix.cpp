@@ -1,8 +1,26 @@
 #include "models/neural/matrix.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 
 namespace rouse {
+
+void prefer_huge_pages(std::span<const std::byte> memory) {
+  constexpr std::size_t huge_page = 2 << 20;
+  void* start = const_cast<std::byte*>(memory.data());
+  std::size_t size = memory.size();
+  if (std::align(huge_page, huge_page, start, size) != nullptr) madvise(start, size, MADV_HUGEPAGE);
+}
+
+std::vector<float> zero_values(std::ptrdiff_t count) {
+  std::vector<float> values;
+  values.reserve(count);
+  prefer_huge_pages(std::as_bytes(std::span{values.data(), values.capacity()}));
+  values.resize(count);
+  return values;
+}
 
 Matrix uniform_matrix(std::ptrdiff_t rows, std::ptrdiff_t columns, float least, float most, std::mt19937& random) {
   Matrix matrix{rows, columns};

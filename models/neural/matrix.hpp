@@ -8,11 +8,15 @@
 
 namespace rouse {
 
+// For memory that is yet to be touched. Faulting it in page by page would take a sixth of MLRNN's training time.
+void prefer_huge_pages(std::span<const std::byte> memory);
+std::vector<float> zero_values(std::ptrdiff_t count);
+
 // One example a row, stored row by row.
 struct Matrix {
   std::ptrdiff_t rows = 0;
   std::ptrdiff_t columns = 0;
-  std::vector<float> values = std::vector<float>(rows * columns);
+  std::vector<float> values = zero_values(rows * columns);
 
   float& operator()(std::ptrdiff_t row, std::ptrdiff_t column) { return values[row * columns + column]; }
   float operator()(std::ptrdiff_t row, std::ptrdiff_t column) const { return values[row * columns + column]; }

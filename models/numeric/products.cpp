@@ -138,7 +138,7 @@ void add_gram(Grid<const float> a, Grid<float> sum) { add_upper_gram(a, sum); }
 void add_gram(Grid<const float> a, Grid<double> sum) { add_upper_gram(a, sum); }
 
 bool factor_cholesky(Grid<double> system) {
-  constexpr Index band = 48;
+  constexpr Index band = 24;
   for (Index top = 0; top < system.rows; top += band) {
     const Index height = std::min(band, system.rows - top);
     const Index width = system.columns - top;

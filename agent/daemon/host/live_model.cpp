@@ -8,7 +8,7 @@
 namespace rouse {
 namespace {
 
-constexpr std::string_view live_model_format = "host model 1\n";
+constexpr std::string_view live_model_format = "host model 2\n";
 
 struct HostTrainingJob {
   HostRecipe recipe;

@@ -49,10 +49,10 @@ TEST_CASE("the read-out recovers a linear map") {
   std::mt19937 random{1};
   const Matrix hidden = uniform_matrix(200, 60, 3, 4, random);
   const Affine truth{uniform_matrix(60, 2, -1, 1, random), {1, 2, {5, -5}}};
-  const Affine found = fit_read_out(hidden, truth(hidden));
-  for (int index = 0; index < 120; ++index)
-    CHECK(std::abs(found.weights.values[index] - truth.weights.values[index]) < 1e-3);
-  CHECK(std::abs(found.bias(0, 1) + 5) < 1e-2);
+  const Matrix unseen = uniform_matrix(10, 60, 3, 4, random);
+  const Matrix found = fit_read_out(hidden, truth(hidden))(unseen);
+  const Matrix expected = truth(unseen);
+  for (int index = 0; index < 20; ++index) CHECK(std::abs(found.values[index] - expected.values[index]) < 1e-3);
 }
 
 TEST_CASE("a time on a bound belongs to the class above it") {
