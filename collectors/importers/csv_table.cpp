@@ -100,10 +100,10 @@ CsvHeader find_header(std::string_view text, const std::string& file, const Head
   return best;
 }
 
-// Blank, or a rule such as SQL tools draw under the header.
+// Blank, or a rule such as SQL tools and Markdown draw.
 bool holds_nothing(std::span<const std::string_view> cells) {
   return std::ranges::all_of(
-      cells, [](std::string_view cell) { return cell.find_first_not_of("-=+ ") == std::string_view::npos; });
+      cells, [](std::string_view cell) { return cell.find_first_not_of("-=+` ") == std::string_view::npos; });
 }
 
 bool is_remark(std::span<const std::string_view> cells) {

@@ -16,10 +16,10 @@ bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
 
-std::string normalised(const icu::UnicodeString& text, const icu::Normalizer2* (*form)(UErrorCode&)) {
+std::string normalised(const icu::UnicodeString& text) {
   UErrorCode status = U_ZERO_ERROR;
   std::string bytes;
-  form(status)->normalize(text, status).toUTF8String(bytes);
+  icu::Normalizer2::getNFKCInstance(status)->normalize(text, status).toUTF8String(bytes);
   return std::string{trimmed(bytes)};
 }
 
@@ -27,9 +27,7 @@ std::string normalised(const icu::UnicodeString& text, const icu::Normalizer2* (
 
 std::string folded(std::string_view name) {
   if (is_ascii(name)) return lower_ascii(trimmed(name));
-  auto text = icu::UnicodeString::fromUTF8(name);
-  text.toLower(icu::Locale::getRoot()).findAndReplace(u"\u00a0", u" ");
-  return normalised(text, icu::Normalizer2::getNFCInstance);
+  return normalised(icu::UnicodeString::fromUTF8(with_plain_characters(name)).toLower(icu::Locale::getRoot()));
 }
 
 std::string account_of(std::string_view user) {
@@ -48,8 +46,7 @@ std::string_view machine_of(std::string_view name) {
 
 std::string with_plain_characters(std::string_view text) {
   if (is_ascii(text)) return std::string{text};
-  return normalised(icu::UnicodeString::fromUTF8(text).findAndReplace(u"\u2212", u"-"),
-                    icu::Normalizer2::getNFKCInstance);
+  return normalised(icu::UnicodeString::fromUTF8(text).findAndReplace(u"\u2212", u"-"));
 }
 
 void check_name(std::string_view name) {

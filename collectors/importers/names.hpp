@@ -7,7 +7,7 @@ namespace rouse {
 
 inline constexpr std::size_t most_name_bytes = 256;
 
-// One spelling for all that differ only in letter case or in how accents are encoded.
+// One spelling for all that differ only in letter case, width or how accents are encoded.
 std::string folded(std::string_view name);
 
 // The folded account name, without DOMAIN\ or @realm. Those that same_user takes for one have the same.

@@ -1,7 +1,9 @@
 #include "collectors/importers/pairing.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_set>
+#include <utility>
 
 namespace rouse {
 namespace {
@@ -9,6 +11,21 @@ namespace {
 using NoteKind = Records::Kind;
 
 constexpr std::string_view repeated_row = "repeats another";
+
+// Deals the items out by desktop first. Logs mostly come in order of time, which leaves nothing more to do.
+template <class Item>
+void sort_by_desktop(std::vector<Item>& items, std::size_t desktops, auto before) {
+  std::vector<std::size_t> next(desktops + 1);
+  for (const Item& item : items) ++next[item.desktop + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Item> dealt(items.size());
+  for (const Item& item : items) dealt[next[item.desktop]++] = item;
+  for (auto first = dealt.begin(); const std::size_t end : next) {
+    const std::span group{std::exchange(first, dealt.begin() + end), dealt.begin() + end};
+    if (!std::ranges::is_sorted(group, before)) std::ranges::sort(group, before);
+  }
+  items = std::move(dealt);
+}
 
 bool starts_stay(const LogEvent& event) { return event.kind <= EventKind::reconnect; }
 
@@ -79,7 +96,9 @@ void pair_events(Records& records) {
   std::vector<LogEvent> events = std::move(records.events);
   const auto whose = [](const LogEvent& event) { return std::tie(event.desktop, event.user, event.session); };
   const auto what = [&](const LogEvent& one) { return std::tuple_cat(whose(one), std::tie(one.time, one.kind)); };
-  std::ranges::stable_sort(events, {}, what);
+  sort_by_desktop(events, records.desktops.size(), [&](const LogEvent& left, const LogEvent& right) {
+    return std::pair{what(left), left.origin} < std::pair{what(right), right.origin};
+  });
   const auto repeats = std::ranges::unique(events, [&](const LogEvent& first, const LogEvent& second) {
     if (what(first) != what(second)) return false;
     records.note(NoteKind::merged, repeated_row, std::max(first.origin, second.origin));
@@ -125,10 +144,10 @@ void join_connections(Records& records) {
 
 void merge_stays(Records& records, const std::vector<Time>& log_end) {
   std::vector<Stay>& stays = records.stays;
-  // Of those with one logon, the best informed comes first: one with an end, and then the longest.
-  std::ranges::sort(stays, [](const Stay& left, const Stay& right) {
-    return std::tie(left.desktop, left.user, left.logon, right.logoff, left.ending, left.origin) <
-           std::tie(right.desktop, right.user, right.logon, left.logoff, right.ending, right.origin);
+  // Of those with one logon, the best informed comes first: the longest, and then one with an end.
+  sort_by_desktop(stays, records.desktops.size(), [](const Stay& left, const Stay& right) {
+    return std::tie(left.user, left.logon, right.logoff, left.ending, left.origin) <
+           std::tie(right.user, right.logon, left.logoff, right.ending, right.origin);
   });
   const auto same_seat = [](const Stay& left, const Stay& right) {
     return left.desktop == right.desktop && left.user == right.user;

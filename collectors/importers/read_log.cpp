@@ -63,7 +63,9 @@ BadInput no_sessions(const LogSummary& summary) {
 }
 
 void add_desktop(std::span<Stay> stays, const Records& records, SessionLog& log) {
-  std::ranges::sort(stays, {}, [&](const Stay& stay) { return std::tie(stay.logon, records.users[stay.user]); });
+  if (stays.front().user != stays.back().user) {
+    std::ranges::sort(stays, {}, [&](const Stay& stay) { return std::tie(stay.logon, records.users[stay.user]); });
+  }
   for (const Stay& stay : stays) {
     const SessionEnd end = stay.ending == Ending::logoff ? SessionEnd::logoff
                            : stay.has_end()              ? SessionEnd::disconnect

@@ -108,6 +108,7 @@ class RowReader {
 
   void read_event() {
     const std::string_view word = cell(Role::event);
+    if (word.empty()) return reject("names no event");
     const auto kind = format().event_named(word);
     if (!kind) {
       constexpr std::size_t most_named = 10;

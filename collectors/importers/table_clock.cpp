@@ -66,9 +66,25 @@ DateOrder TableClock::order_for(const Timestamp& stamp, std::string_view text) {
   return *order_;
 }
 
+// Asking the zone once a day, not once a cell, takes a tenth off a large import.
+std::optional<Duration> TableClock::steady_offset(Day day) {
+  const auto [entry, is_new] = steady_offsets_.try_emplace(day.time_since_epoch().count());
+  if (is_new) {
+    const auto offset = [&](Duration shift) {
+      return zone_.rules().lookup(Time{day.time_since_epoch() + shift}).offset;
+    };
+    if (offset(-24h) == offset(48h)) entry->second = Duration{offset(0h)};
+  }
+  return entry->second;
+}
+
 TableClock::Moment TableClock::in_zone(LocalTime reading, const Timestamp& stamp) {
   using Lookup = cctz::time_zone::civil_lookup;
   used_zone_ = true;
+  if (const auto offset = steady_offset(day_of(reading)); offset && stamp.zone_word.empty()) {
+    const Time time{reading.time_since_epoch() - *offset};
+    return {time, time};
+  }
   const cctz::civil_second midnight{cctz::civil_day{1970, 1, 1} + day_of(reading).time_since_epoch().count()};
   const Lookup found = zone_.rules().lookup(midnight + time_of_day(reading).count());
   const Moment moment{found.pre, found.kind == Lookup::REPEATED ? found.post : found.pre,

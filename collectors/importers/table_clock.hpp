@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "collectors/importers/formats.hpp"
 #include "collectors/importers/read_log.hpp"
 
@@ -31,6 +33,7 @@ class TableClock {
   Cell parse(const TextRow& row, Role role) const;
   DateOrder order_for(const Timestamp& stamp, std::string_view text);
   void settle_order();
+  std::optional<Duration> steady_offset(Day day);
   Moment in_zone(LocalTime reading, const Timestamp& stamp);
 
   const TextTable& table_;
@@ -40,6 +43,7 @@ class TableClock {
   std::optional<DateOrder> order_;
   std::string order_source_ = "--date-order";
   bool used_zone_ = false;
+  std::unordered_map<std::int64_t, std::optional<Duration>> steady_offsets_;  // by day; none if the clocks change
 };
 
 }  // namespace rouse

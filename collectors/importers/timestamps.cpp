@@ -161,6 +161,22 @@ std::optional<Timestamp> spelled_timestamp(std::string_view spelling) {
   return text.rest.empty() ? std::optional{std::move(stamp)} : std::nullopt;
 }
 
+// "2027-01-04 08:30:00", with T or a space and perhaps Z: what nearly all large logs hold, read without the scanner.
+std::optional<Timestamp> iso_timestamp(std::string_view text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00Z";
+  const auto fits = [](char letter, char model) {
+    return model == '0' ? is_digit(letter) : letter == model || (model == 'T' && letter == ' ');
+  };
+  if (text.size() + 1 < shape.size() || !std::ranges::equal(text, shape.substr(0, text.size()), fits)) return {};
+  const auto two = [&](std::size_t at) { return 10 * (text[at] - '0') + (text[at + 1] - '0'); };
+  if (two(11) > 23 || two(14) > 59 || two(17) > 59) return {};
+  return Timestamp{.year = 100 * two(0) + two(2),
+                   .month = two(5),
+                   .day = two(8),
+                   .clock = two(11) * 1h + two(14) * 1min + two(17) * 1s,
+                   .offset = text.ends_with('Z') ? std::optional{0s} : std::nullopt};
+}
+
 std::optional<double> decimal_in(std::string_view text) {
   std::string pointed{text};
   std::ranges::replace(pointed, ',', '.');
@@ -208,6 +224,7 @@ std::optional<LocalTime> Timestamp::reading(DateOrder order) const {
 }
 
 std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  if (auto stamp = iso_timestamp(text)) return stamp;
   constexpr std::size_t longest = 100;
   if (text.size() > longest) return std::nullopt;
   const std::size_t digits = Scanner{text}.digits_ahead();
