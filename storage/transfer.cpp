@@ -85,13 +85,13 @@ bool mark_new_slots(Database& database, std::int64_t desktop, std::span<const In
 
 }  // namespace
 
-Imported import_history(Database& database, std::span<const LoggedDesktop> desktops) {
+Imported import_history(Database& database, std::span<const DesktopImport> desktops) {
   Imported imported;
   in_transaction(database, [&] {
     bool slots_changed = false;
     SessionWriter writer{database};
     std::vector<Interval> times;
-    for (const LoggedDesktop& desktop : desktops) {
+    for (const DesktopImport& desktop : desktops) {
       const DesktopMatch match = find_or_add_desktop(database, desktop.name);
       if (!match.on_host) imported.strangers.push_back(desktop.name);
       imported.sessions_written += writer.write(match.id, desktop.sessions);

@@ -9,7 +9,7 @@
 
 namespace rouse {
 
-struct LoggedDesktop {
+struct DesktopImport {
   std::string name;
   std::span<const Session> sessions;  // sorted by logon and user
   std::vector<Interval> covered;      // when the log would have shown a logon
@@ -22,7 +22,7 @@ struct Imported {
 
 // Adds all of it or nothing, and tells the daemon if anything changed. A stored session with the same logon and user
 // keeps its end, unless the log's is later or the first that was seen.
-Imported import_history(Database& database, std::span<const LoggedDesktop> desktops);
+Imported import_history(Database& database, std::span<const DesktopImport> desktops);
 
 // Sorted. Here and below, desktops that share a name in any letter case count as one.
 std::vector<std::string> stored_desktop_names(Database& database);

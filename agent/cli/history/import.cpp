@@ -13,7 +13,7 @@ namespace rouse {
 namespace {
 
 struct ImportPlan {
-  std::vector<LoggedDesktop> desktops;
+  std::vector<DesktopImport> desktops;
   std::size_t sessions = 0;
   std::size_t in_future = 0;  // left out
   std::size_t expiring = 0;   // older than the daemon keeps
@@ -28,7 +28,7 @@ ImportPlan plan_import(const SessionLog& log, Time now, Duration retention) {
     rest = rest.subspan(all.size());
     const auto future = std::ranges::find_if(all, [&](const Session& session) { return session.logoff > now; });
     const Time end = future == all.end() ? now : std::min(now, future->logon);
-    LoggedDesktop desktop{name, {all.begin(), future}};
+    DesktopImport desktop{name, {all.begin(), future}};
     for (const Interval interval : covered) {
       if (interval.from < end) desktop.covered.push_back({interval.from, std::min(interval.to, end)});
     }
