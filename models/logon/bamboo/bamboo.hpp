@@ -20,10 +20,10 @@ struct BambooOptions {
   double cost_ratio = 200;       // b/a, in the CSAG that chooses among the groups
 
   Duration learned = std::chrono::weeks{24};  // with the held-out part
-  Duration look_back = 3600 * slot_length;    // of the features; at most half the history
+  Duration look_back = 3600 * slot_length;    // of the features; at most a quarter of the history
   std::optional<Time> held_out_from;          // by default the last two weeks, or the last quarter of a short history
-  int steady_slots = 600;                     // see make_bags
-  TreeOptions trees{.trees = 3, .leaves = 6, .rate = 0.7F, .min_leaf_rows = 20, .l2 = 10, .column_share = 0.5F};
+  int steady_slots = 700;                     // see make_bags
+  TreeOptions trees{.trees = 3, .leaves = 6, .rate = 0.3F, .min_leaf_rows = 20, .l2 = 10};
   std::uint64_t seed = 1;
 
   std::function<InstanceLearner(const Bags&, const TreeOptions&)> learner = tree_learner;

@@ -11,7 +11,7 @@ TrainingSplit::TrainingSplit(const History& history, Time now, const BambooOptio
     if (!desktop.observed.empty()) first = std::min(first, desktop.observed.front().from);
   }
   // Windows that are mostly unknown would only tell the trees the date.
-  features = SoupFeatures::within(std::min(options.look_back, (now - first) / 2));
+  features = SoupFeatures::within(std::min(options.look_back, (now - first) / 4));
   first = std::max(first, now - options.learned);
   const Time usual = now - std::min<Duration>(std::chrono::weeks{2}, (now - first) / 4);
   const Time boundary = std::clamp(options.held_out_from.value_or(usual), first, now);
