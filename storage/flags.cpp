@@ -7,7 +7,7 @@
 namespace rouse {
 namespace {
 
-constexpr std::array flag_names{"paused", "releasing", "history_version", "forget_version"};
+constexpr std::array flag_names{"paused", "releasing", "history_version", "forget_version", "models_version"};
 
 }  // namespace
 

@@ -9,6 +9,7 @@ enum class Flag {
   releasing,
   history_version,  // raised by whatever rewrites history behind the daemon's back, which then reloads it
   forget_version,   // raised, with the former, when a user is erased: the daemon drops its models too
+  models_version,   // raised by `rouse train`: the daemon takes up the stored models
 };
 
 std::int64_t read_flag(Database& database, Flag flag);  // 0 if never written

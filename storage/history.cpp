@@ -34,6 +34,35 @@ void write_session(Database& database, std::int64_t desktop, const Session& sess
   mark_slots(database, desktop, {}, {&time, 1});
 }
 
+void extend_session(Database& database, std::int64_t desktop, const Session& session) {
+  if (statement(database, "SELECT 1 FROM sessions WHERE desktop = ? AND logon = ? AND user = ?", desktop,
+                stored(session.logon), session.user)
+          .executeStep()) {
+    write_session(database, desktop, session);
+  }
+}
+
+void name_user(Database& database, std::int64_t desktop, const Session& session) {
+  statement(database, "UPDATE OR REPLACE sessions SET user = ? WHERE desktop = ? AND logon = ? AND user = ''",
+            session.user, desktop, stored(session.logon))
+      .exec();
+}
+
+std::string read_last_user(Database& database, std::int64_t desktop) {
+  auto row = statement(
+      database, "SELECT user FROM sessions WHERE desktop = ? AND user != '' ORDER BY logon DESC LIMIT 1", desktop);
+  return row.executeStep() ? row.getColumn(0).getString() : "";
+}
+
+std::optional<Session> read_open_session(Database& database, std::int64_t desktop) {
+  auto row = statement(
+      database, "SELECT user, logon, logoff, ended_by FROM sessions WHERE desktop = ? ORDER BY logon DESC LIMIT 1",
+      desktop);
+  if (!row.executeStep() || static_cast<SessionEnd>(row.getColumn(3).getInt()) != SessionEnd::open) return std::nullopt;
+  return Session{"", row.getColumn(0).getString(), time_in(row.getColumn(1)), time_in(row.getColumn(2)),
+                 SessionEnd::open};
+}
+
 void mark_slots(Database& database, std::int64_t desktop, Interval observed, std::span<const Interval> sessions) {
   std::map<std::int64_t, DayBits> days;
   set_bits(days, &DayBits::observed, slot_from(observed.from), slot_at(observed.to));
@@ -52,7 +81,7 @@ void mark_slots(Database& database, std::int64_t desktop, Interval observed, std
 }
 
 DesktopHistory read_history(Database& database, std::int64_t desktop) {
-  DesktopHistory history;
+  DesktopHistory history{.id = std::to_string(desktop)};
   for (auto row = statement(database, "SELECT logon, logoff FROM sessions WHERE desktop = ? ORDER BY logon", desktop);
        row.executeStep();) {
     append_joined(history.sessions, {time_in(row.getColumn(0)), time_in(row.getColumn(1))});

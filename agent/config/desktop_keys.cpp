@@ -100,14 +100,15 @@ const std::vector<Key<DesktopSettings>>& desktop_keys() {
 }
 
 const std::vector<Key<Front>>& front_keys() {
-  static constexpr std::array protocols{"rdp", "spice", "ssh", "vnc"};
   static const std::vector<Key<Front>> keys{
       {"front.listen", "", "Where users connect to reach this desktop.",
        [](Front& s, const Node& v) { s.listen = parse_address(v.text()); }},
       {"front.target", "", "Where the desktop itself listens.",
        [](Front& s, const Node& v) { s.target = parse_address(v.text()); }},
-      {"front.protocol", "rdp", "`rdp`, `spice`, `ssh` or `vnc`.",
-       [](Front& s, const Node& v) { s.server_speaks_first = parse_choice(v.text(), protocols) == 3; }},
+      {"front.protocol", "tcp",
+       "With `rdp`, `spice`, `ssh` or `vnc`, only that protocol's greeting wakes the desktop; with `tcp`, any bytes "
+       "do.",
+       [](Front& s, const Node& v) { s.protocol = parse_enum<FrontProtocol>(v.text(), front_protocol_names); }},
   };
   return keys;
 }

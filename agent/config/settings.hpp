@@ -37,10 +37,13 @@ struct BusyRule {
   Duration window{};
 };
 
+enum class FrontProtocol { tcp, rdp, spice, ssh, vnc };
+inline constexpr std::array front_protocol_names{"tcp", "rdp", "spice", "ssh", "vnc"};
+
 struct Front {
   Address listen;
   Address target;
-  bool server_speaks_first = false;  // VNC
+  FrontProtocol protocol = FrontProtocol::tcp;
   bool operator==(const Front&) const = default;
 };
 

@@ -53,6 +53,8 @@ Budget budget_for(const PacingSettings& pacing, const State& state, const Snapsh
     if (seen.power == Power::starting || being_woken) {
       --budget.free_starts;
       budget.spare_memory -= seen.memory_bytes;
+    } else if (seen.power == Power::running && seen.just_started) {
+      budget.spare_memory -= seen.memory_bytes;
     } else if (seen.power == Power::stopping) {
       --budget.free_stops;
       budget.save_room -= seen.memory_bytes;

@@ -24,6 +24,7 @@ struct DesktopSnapshot {
   Job job = Job::none;
   SaveObstacle obstacle = SaveObstacle::none;
   std::int64_t memory_bytes = 0;
+  bool just_started = false;           // the host's figures may not show its memory yet
   std::int64_t disk_growth_bytes = 0;  // what its thin disks are likely to take from the room for saves
 };
 

@@ -47,6 +47,9 @@ void Sightings::record(Source source, Sighting sighting, const std::vector<std::
     sighting.presence = Presence::logged_off;
   }
   const auto index = static_cast<std::size_t>(source);
+  // A slow answer must not undo a newer one.
+  if (const auto& last = last_.at(index); last && last->presence == Presence::connected && last->at > sighting.at)
+    return;
   if (sighting.presence == Presence::connected) proven.set(index);
   last_.at(index) = std::move(sighting);
 }

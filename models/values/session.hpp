@@ -27,7 +27,7 @@ struct Session {
 
 // What the models know about one desktop. It holds no user names.
 struct DesktopHistory {
-  std::string id;  // the hypervisor's UUID, or the desktop's name in a replay
+  std::string id;  // stays the same for one desktop, whatever its name
   Calendar calendar;
   std::vector<Interval> sessions;  // of all its users; sorted and disjoint
   bool in_session = false;         // the last session has not ended, and its `to` moves with the clock
