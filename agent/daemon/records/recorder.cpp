@@ -1,0 +1,214 @@
+#include "agent/daemon/records/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "agent/daemon/desktops/keeper.hpp"
+#include "storage/history.hpp"
+
+namespace rouse {
+namespace {
+
+// A gap in watching up to this long, beyond one poll, is taken to have changed nothing.
+constexpr Duration bridged_gap = 5min;
+// A logon this long after a request has nothing to do with it.
+constexpr Duration longest_wait = 20min;
+
+// A sleeping desktop is watched too: its user would have to ask for it.
+bool is_watched(const DesktopSnapshot& seen) {
+  if (seen.power == Power::running) return seen.presence != Presence::unknown;
+  return seen.power != Power::unknown && seen.power != Power::paused;
+}
+
+std::vector<std::string> connected_users(const Desktop& desktop) {
+  std::vector<std::string> users;
+  for (const Source source : {Source::guest, Source::agent, Source::broker}) {
+    const auto& last = desktop.sightings.last(source);
+    if (last && last->presence == Presence::connected)
+      users.insert(users.end(), last->users.begin(), last->users.end());
+  }
+  return users;
+}
+
+void drop_future(std::vector<Interval>& intervals, Time now) {
+  while (!intervals.empty() && intervals.back().from > now) intervals.pop_back();
+  if (!intervals.empty()) intervals.back().to = std::min(intervals.back().to, now);
+}
+
+}  // namespace
+
+void Recorder::arrange() {
+  History history;
+  settings_.clear();
+  placed_.clear();
+  bool any_new = !has_loaded_;
+  for (const DesktopPtr& desktop : context_.desktops) {
+    if (desktop->settings == nullptr) {
+      close(*desktop);
+      continue;
+    }
+    keep(context_, desktop);  // its row comes before anything that refers to it
+    any_new |= !desktop->place;
+    history.push_back(desktop->place ? std::move(history_[*desktop->place]) : DesktopHistory{.id = desktop->guest.id});
+    history.back().calendar = desktop->settings->calendar;
+    desktop->place = placed_.size();
+    placed_.push_back(desktop);
+    settings_.push_back(desktop->settings);
+  }
+  history_ = std::move(history);
+  ++changes_;
+  if (any_new) reload();
+}
+
+void Recorder::reload() {
+  ++changes_;
+  const Time now = context_.now().time;
+  for (DesktopHistory& history : history_) {
+    drop_future(history.sessions, now);
+    drop_future(history.observed, now);
+    history.in_session &= !history.sessions.empty();
+  }
+  if (std::exchange(loading_, true)) return;
+  flush();
+  std::vector<std::string> uuids;
+  uuids.reserve(placed_.size());
+  for (const DesktopPtr& desktop : placed_) uuids.push_back(desktop->guest.id);
+  context_.store.read(
+      [uuids](Database& database) {
+        Loaded loaded;
+        for (const std::string& uuid : uuids) {
+          const std::int64_t row = row_of(database, uuid);
+          if (row == 0) throw std::runtime_error("a desktop is not stored yet");
+          loaded.history.push_back(read_history(database, row));
+          loaded.last_users.push_back(read_last_user(database, row));
+        }
+        return loaded;
+      },
+      [this, changes = changes_](const Failure& failure, Loaded loaded) {
+        loading_ = false;
+        if (!failure && changes == changes_) return take(std::move(loaded));
+        has_loaded_ |= failure.has_value();  // plan without it, rather than not at all
+        context_.runtime.after(failure ? 30s : 0s, [this] { reload(); });
+      });
+}
+
+void Recorder::take(Loaded loaded) {
+  const Time now = context_.now().time;
+  history_ = std::move(loaded.history);
+  for (const DesktopPtr& desktop : placed_) {
+    DesktopHistory& history = history_[*desktop->place];
+    history.calendar = desktop->settings->calendar;
+    drop_future(history.sessions, now);
+    drop_future(history.observed, now);
+    history.sessions.shrink_to_fit();
+    desktop->last_user = loaded.last_users[*desktop->place];
+    show_present(*desktop);
+  }
+  has_loaded_ = true;
+  on_replaced_();
+}
+
+void Recorder::show_present(const Desktop& desktop) {
+  DesktopHistory& history = history_[*desktop.place];
+  if (desktop.watched) append_joined(history.observed, *desktop.watched);
+  history.in_session = desktop.session && desktop.watched;
+  if (history.in_session) append_joined(history.sessions, {desktop.session->logon, desktop.session->logoff});
+}
+
+std::optional<Recorder::Logon> Recorder::update(Desktop& desktop, Time now) {
+  const Duration longest_gap = bridged_gap + context_.settings.presence_poll;
+  const auto is_recent = [&](Time last) { return last <= now && now - last <= longest_gap; };
+  if (desktop.watched && !is_recent(desktop.watched->to)) {
+    write(desktop);
+    desktop.watched.reset();
+  }
+  // A session outlives a short restart of the daemon, if its user is still there.
+  if (desktop.session && !desktop.watched && !is_recent(desktop.session->logoff))
+    end_session(desktop, SessionEnd::open);
+  if (!is_watched(desktop.seen)) return std::nullopt;
+
+  const bool continuous = desktop.watched.has_value();
+  desktop.watched = Interval{continuous ? desktop.watched->from : now, now};
+  const bool connected = desktop.seen.presence == Presence::connected;
+  if (desktop.session && (continuous || connected)) desktop.session->logoff = now;
+  std::optional<Logon> logon;
+  if (connected && desktop.session) {
+    const std::vector<std::string> users = connected_users(desktop);
+    const auto is_its_user = [&](const std::string& user) { return same_user(user, desktop.session->user); };
+    if (!users.empty() && std::ranges::none_of(users, is_its_user)) {
+      // A route sees a user before the guest can name them; otherwise another has taken over.
+      if (desktop.session->user.empty()) {
+        name_session(desktop, users.front());
+      } else {
+        end_session(desktop, SessionEnd::logoff);
+        begin_session(desktop, now, false);
+      }
+    }
+  } else if (connected) {
+    logon = begin_session(desktop, now, continuous);
+  } else if (desktop.session) {
+    end_session(desktop, desktop.seen.presence == Presence::disconnected ? SessionEnd::disconnect : SessionEnd::logoff);
+  }
+  show_present(desktop);
+  return logon;
+}
+
+std::optional<Recorder::Logon> Recorder::begin_session(Desktop& desktop, Time now, bool seen_to_begin) {
+  const auto& earlier = history_[*desktop.place].sessions;
+  const auto requested = std::exchange(desktop.requested_at, std::nullopt);
+  const bool waited = requested && *requested <= now && now - *requested <= longest_wait &&
+                      (earlier.empty() || earlier.back().to <= *requested);
+  const std::vector<std::string> users = connected_users(desktop);
+  desktop.session = Session{.user = users.empty() ? "" : users.front(),
+                            .logon = waited ? *requested : now,
+                            .logoff = now,
+                            .end = SessionEnd::open};
+  if (!users.empty()) desktop.last_user = users.front();
+  ++changes_;
+  context_.store.write([uuid = desktop.guest.id, session = *desktop.session](Database& database) {
+    write_session(database, row_of(database, uuid), session);
+  });
+  return seen_to_begin || waited ? std::optional{Logon{desktop.session->logon, waited}} : std::nullopt;
+}
+
+void Recorder::name_session(Desktop& desktop, const std::string& user) {
+  desktop.session->user = desktop.last_user = user;
+  ++changes_;
+  context_.store.write([uuid = desktop.guest.id, session = *desktop.session](Database& database) {
+    name_user(database, row_of(database, uuid), session);
+  });
+}
+
+void Recorder::end_session(Desktop& desktop, SessionEnd end) {
+  desktop.session->end = end;
+  write(desktop);
+  show_present(desktop);
+  desktop.session.reset();
+  history_[*desktop.place].in_session = false;
+  ++changes_;
+}
+
+void Recorder::write(const Desktop& desktop) {
+  if (!desktop.watched && !desktop.session) return;
+  Interval lately = desktop.watched.value_or(Interval{});
+  lately.from = std::max(lately.from, lately.to - 2h);  // earlier slots have been written before
+  context_.store.write([uuid = desktop.guest.id, lately, session = desktop.session](Database& database) {
+    const std::int64_t row = row_of(database, uuid);
+    mark_slots(database, row, lately, {});
+    if (session) extend_session(database, row, *session);
+  });
+}
+
+void Recorder::flush() {
+  for (const DesktopPtr& desktop : placed_) write(*desktop);
+}
+
+void Recorder::close(Desktop& desktop) {
+  if (!desktop.place) return;
+  write(desktop);
+  desktop.session.reset();
+  desktop.watched.reset();
+  desktop.place.reset();
+}
+
+}  // namespace rouse
