@@ -15,4 +15,8 @@ std::filesystem::path config_file(const Arguments& arguments);
 // For commands that take both options. --state alone, or a host with no settings file, gives the defaults.
 Settings settings_for(const Arguments& arguments);
 
+// The state folder alone, which a mistake elsewhere in the settings file does not hide: the daemon may well be running
+// on the last good version.
+std::filesystem::path state_dir_for(const Arguments& arguments);
+
 }  // namespace rouse

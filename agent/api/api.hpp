@@ -1,0 +1,31 @@
+#pragma once
+
+#include "agent/api/actions.hpp"
+
+namespace rouse {
+
+// Routes each request, after checking its token.
+class Api {
+ public:
+  Api(Agent& agent, Tokens& tokens) : agent_(agent), tokens_(tokens) {}
+
+  void handle(const Request& request, const Responder& respond);
+
+ private:
+  struct Route;
+  struct Prepared {
+    std::int64_t pass = -1;
+    Uptime until{};
+    Response response;
+  };
+
+  Caller authenticate(const Request& request);
+  DesktopPtr desktop_named(const std::string& name, const Caller& caller) const;
+  const Response& prepared(const Route& route);
+
+  Agent& agent_;
+  Tokens& tokens_;
+  std::map<const Route*, Prepared> prepared_;
+};
+
+}  // namespace rouse

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "agent/api/http/message.hpp"
+#include "agent/cli/command.hpp"
+
+namespace rouse {
+
+// A request's query and the members of its JSON body, as text. Throws BadInput for a name that is not known.
+Arguments parameters_of(const Request& request, std::initializer_list<std::string> known);
+
+}  // namespace rouse

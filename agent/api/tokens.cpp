@@ -1,0 +1,81 @@
+#include "agent/api/tokens.hpp"
+
+#include <fcntl.h>
+
+#include "agent/system/descriptor.hpp"
+#include "agent/system/digest.hpp"
+#include "models/values/text.hpp"
+
+namespace rouse {
+namespace {
+
+constexpr std::size_t shortest_token = 16;
+
+// Empty if the file is missing or holds nothing fit to be a token.
+std::string token_in(const std::filesystem::path& file) {
+  try {
+    const std::string token{trimmed(read_file(file, 4096))};
+    return token.size() >= shortest_token ? token : "";
+  } catch (const std::exception&) {
+    return "";
+  }
+}
+
+void replace_file(const std::filesystem::path& file, const std::string& text) {
+  std::filesystem::create_directories(file.parent_path());
+  const std::string draft = file.string() + ".new";
+  const Descriptor out{open(draft.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0600), draft};
+  out.write_all(text);
+  out.check(fsync(out.get()) == 0);
+  std::filesystem::rename(draft, file);
+}
+
+}  // namespace
+
+Tokens::Tokens(std::filesystem::path folder, std::vector<Role> roles)
+    : folder_(std::move(folder)), roles_(std::move(roles)) {
+  for (const Role role : roles_) issue({role}, false);
+  reload();
+}
+
+std::filesystem::path Tokens::file_of(const Caller& caller) const {
+  if (caller.role != Role::desktop) return folder_ / (std::string{name_of(caller.role, role_names)} + ".token");
+  if (caller.desktop_id.find('/') != std::string::npos)
+    throw std::runtime_error("a desktop whose id has a / can have no token");
+  return folder_ / "desktop-tokens" / (caller.desktop_id + ".token");
+}
+
+void Tokens::load(const Caller& caller) {
+  if (const std::string token = token_in(file_of(caller)); !token.empty()) callers_.emplace(sha256_hex(token), caller);
+}
+
+void Tokens::reload() {
+  callers_.clear();
+  next_read_ = {};
+  std::error_code none;
+  for (const auto& file : std::filesystem::directory_iterator{folder_ / "desktop-tokens", none}) {
+    load({Role::desktop, file.path().stem()});
+  }
+}
+
+std::optional<Caller> Tokens::identify(const std::string& token) {
+  if (const Uptime now = read_clocks().uptime; now >= next_read_) {
+    next_read_ = now + 1s;
+    std::erase_if(callers_, [](const auto& entry) { return entry.second.role != Role::desktop; });
+    for (const Role role : roles_) load({role});
+  }
+  const auto found = callers_.find(sha256_hex(token));
+  return found == callers_.end() ? std::nullopt : std::optional{found->second};
+}
+
+std::string Tokens::issue(const Caller& caller, bool anew) {
+  const std::string old = token_in(file_of(caller));
+  if (!old.empty() && !anew) return old;
+  std::string token = random_hex(24);
+  replace_file(file_of(caller), token + "\n");
+  callers_.erase(sha256_hex(old));
+  callers_[sha256_hex(token)] = caller;
+  return token;
+}
+
+}  // namespace rouse

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "agent/cli/command.hpp"
+
+namespace rouse {
+
+int check_settings(const Arguments& arguments);
+
+}  // namespace rouse
