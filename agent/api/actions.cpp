@@ -58,6 +58,7 @@ void wake_and_respond(Core& core, const DesktopPtr& desktop, const Waker& waker,
         [&core, desktop, role, respond](const Failure&) { respond(describe(core, *desktop, role, 202)); });
   }
   await_ready(core, desktop, wait, [&core, desktop, role, respond, refuse](const Failure& failure) {
+    core.decide_now();  // so that the answer gives its new reason
     if (!failure) return respond(describe(core, *desktop, role));
     if (*failure != gave_up) return refuse(409, *failure);
     respond(error_response(504, desktop->guest.name + " is not ready yet; the request stands"));

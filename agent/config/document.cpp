@@ -82,7 +82,7 @@ std::vector<Node> Node::items() const {
 
 std::filesystem::path Node::path() const {
   if (text().empty()) throw BadInput("expected a path");
-  return std::filesystem::absolute(std::filesystem::path{file}.parent_path() / text());
+  return std::filesystem::absolute(std::filesystem::path{file}.parent_path() / text()).lexically_normal();
 }
 
 void Node::refuse(std::string_view cause) const { throw PlacedError(fmt::format("{}:{}: {}", file, line, cause)); }

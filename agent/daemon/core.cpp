@@ -25,9 +25,13 @@ constexpr double hours_before_nothing_saved_alert = 72;
 
 Settings as_enforcing(const Settings& settings) { return {.mode = Mode::enforce, .pacing = settings.pacing}; }
 
-// Causes that say no more than the action which the journal already has.
-bool is_worth_noting(const Decision& decision) {
-  return decision.action == Action::none && decision.cause != Cause::in_transition;
+// Not what an action's own entry says already, nor what lasts only until a turn or the agent's first answer comes.
+bool is_worth_noting(const Desktop& desktop) {
+  const Cause cause = desktop.decision.cause;
+  const bool unasked =
+      cause == Cause::presence_unknown && desktop.guest.has_agent && !desktop.sightings.last(Source::agent);
+  return desktop.is_managed() && desktop.decision.action == Action::none && !unasked && cause != Cause::in_transition &&
+         cause != Cause::save_queued && cause != Cause::start_queued;
 }
 
 }  // namespace
@@ -235,7 +239,7 @@ void Core::carry_out(const DesktopPtr& desktop, const Decision& decision) {
   keep(context_, desktop);
   starter_.check_stamp(desktop);
   const std::pair told{decision.cause, desktop->shadow.power == Power::asleep};
-  if (desktop->is_managed() && is_worth_noting(decision) && std::exchange(desktop->last_told, told) != told) {
+  if (is_worth_noting(*desktop) && std::exchange(desktop->last_told, told) != told) {
     journal_.note(EventKind::decision, desktop.get(), reason_for(context_, *desktop));
   }
 }

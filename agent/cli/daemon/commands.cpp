@@ -4,6 +4,7 @@
 #include "agent/cli/daemon/control.hpp"
 #include "agent/cli/daemon/release.hpp"
 #include "agent/cli/daemon/train.hpp"
+#include "agent/cli/demo/demo.hpp"
 #include "agent/cli/state_options.hpp"
 #include "agent/daemon/service.hpp"
 #include "agent/system/logging.hpp"
@@ -32,6 +33,12 @@ std::vector<Command> daemon_commands() {
        "Run the daemon",
        {config_option, {"--verbose", "Log every change of reason, which shows when users come and go"}},
        run_daemon},
+      {"demo",
+       "Run the daemon on generated desktops, with nothing to set up",
+       {{"--desktops", "How many (default 12)", value, "N"},
+        {"--listen", "A loopback address (default 127.0.0.1:9747)", value, "ADDRESS"},
+        {"--state", "Keep its state here, instead of in a temporary folder", value, "DIR"}},
+       run_demo},
       {"check",
        "Validate the settings",
        {config_option,

@@ -40,12 +40,12 @@ void require_hypervisor(const boost::json::value& status) {
 }
 
 int release_through(const DaemonClient& client, bool as_json) {
+  const std::size_t total = sleepers(client).size();
   require_hypervisor(client.post("release", {}));
   boost::json::array left = sleepers(client);
-  const std::size_t total = left.size();
   {
     Progress progress;
-    std::size_t fewest = total;
+    std::size_t fewest = left.size();
     for (Uptime moved = read_clocks().uptime; !left.empty() && read_clocks().uptime - moved < patience_when_stuck;) {
       std::this_thread::sleep_for(100ms);
       left = sleepers(client);
@@ -57,7 +57,8 @@ int release_through(const DaemonClient& client, bool as_json) {
           in_state("power", "starting") + in_state("power", "stopping") > in_state("cause", "start-backing-off");
       if (left.size() < fewest || under_way) moved = read_clocks().uptime;
       fewest = std::min(fewest, left.size());
-      progress.show("Waking desktops", 1 - static_cast<double>(fewest) / static_cast<double>(total));
+      progress.show("Waking desktops",
+                    1 - static_cast<double>(fewest) / static_cast<double>(std::max(total, fewest + 1)));
     }
   }
   const std::size_t woken = total - std::min(total, left.size());
