@@ -8,11 +8,14 @@
 
 namespace rouse {
 
+double HostRecording::idle_seconds() const { return idle_time_among(cpu_seconds.empty() ? task_seconds : cpu_seconds); }
+
 HostRecording recording_of(std::span<const LabelledProbe> probes) {
   HostRecording recording{probe_input_names(), {std::ssize(probes), probe_input_count}};
   for (const LabelledProbe& probe : probes) {
     std::ranges::copy(probe.inputs, recording.inputs.row(std::ssize(recording.task_seconds)).begin());
     recording.task_seconds.push_back(probe.times.task_seconds());
+    recording.cpu_seconds.push_back(probe.times.cpu_seconds);
   }
   return recording;
 }

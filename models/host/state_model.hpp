@@ -14,6 +14,10 @@ struct HostRecording {
   std::vector<std::string> names;  // of the inputs' columns
   Matrix inputs;                   // NaN where a reading is missing
   std::vector<double> task_seconds;
+  std::vector<double> cpu_seconds;  // of the same tasks; empty if not recorded
+
+  // From CPU time where there is one, which is near the idle time even on a host that is never idle.
+  double idle_seconds() const;
 };
 
 HostRecording recording_of(std::span<const LabelledProbe> probes);

@@ -142,17 +142,14 @@ struct HostMonitor::Parts {
     if (std::exchange(training, true)) return;
     judge.note_training();
     save();
-    store.read(
-        [recipe = judge.recipe(), now = runtime.now().time](Database& database) {
-          const auto probes = read_probes(database, recipe.yardstick, newest_training_probes, slowest_training_probes);
-          return std::ssize(probes) < least_training_probes ? "" : host_training_job(recipe, probes, now);
-        },
-        [this](const Failure& failure, std::string job) {
-          if (failure || job.empty()) return end_training(failure);
-          runtime.train("host", std::move(job), [this](const Failure& failure, std::string bytes) {
-            end_training(failure ? failure : adopt(std::move(bytes)));
-          });
-        });
+    store.read([recipe = judge.recipe(),
+                now = runtime.now().time](Database& database) { return host_training_job(database, recipe, now); },
+               [this](const Failure& failure, std::string job) {
+                 if (failure || job.empty()) return end_training(failure);
+                 runtime.train("host", std::move(job), [this](const Failure& failure, std::string bytes) {
+                   end_training(failure ? failure : adopt(std::move(bytes)));
+                 });
+               });
   }
 
   Failure adopt(std::string bytes) {

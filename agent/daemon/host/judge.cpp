@@ -70,10 +70,11 @@ void HostJudge::classify() {
 }
 
 void HostJudge::set_bounds() {
-  std::vector<ProbeTimes> times;
-  for (const auto& probe : probes_) times.push_back(probe.second);
-  if (!model_ && times.empty()) return;
-  idle_seconds_ = model_ ? model_->idle_seconds : idle_probe_seconds(times);
+  if (!model_ && probes_.empty()) return;
+  std::vector<double> cpu_seconds;
+  cpu_seconds.reserve(probes_.size());
+  for (const auto& [time, times] : probes_) cpu_seconds.push_back(times.cpu_seconds);
+  idle_seconds_ = model_ ? model_->idle_seconds : idle_time_among(std::move(cpu_seconds));
   bounds_ = bounds_in_seconds(recipe_.classes, idle_seconds_);
 }
 

@@ -4,6 +4,7 @@
 
 #include "agent/daemon/host/host_monitor.hpp"
 #include "models/values/bytes.hpp"
+#include "storage/host.hpp"
 
 namespace rouse {
 namespace {
@@ -13,30 +14,27 @@ constexpr std::string_view live_model_format = "host model 2\n";
 struct HostTrainingJob {
   HostRecipe recipe;
   Time now;
-  double idle_seconds = 0;
   HostRecording recording;
 
-  void serialize(auto& archive) { archive(recipe, now, idle_seconds, recording.inputs, recording.task_seconds); }
+  void serialize(auto& archive) {
+    archive(recipe, now, recording.inputs, recording.task_seconds, recording.cpu_seconds);
+  }
 };
 
 }  // namespace
 
 int LiveModel::example_count() const { return std::reduce(examples.begin(), examples.end()); }
 
-double idle_probe_seconds(std::span<const ProbeTimes> probes) {
-  std::vector<double> seconds;
-  for (const ProbeTimes& probe : probes) seconds.push_back(probe.cpu_seconds);
-  return idle_time_among(std::move(seconds));
-}
-
-std::string host_training_job(const HostRecipe& recipe, std::span<const LabelledProbe> probes, Time now) {
-  std::vector<ProbeTimes> times;
-  for (const LabelledProbe& probe : probes) times.push_back(probe.times);
-  return to_bytes(HostTrainingJob{recipe, now, idle_probe_seconds(times), recording_of(probes)});
+std::string host_training_job(Database& database, const HostRecipe& recipe, Time now) {
+  constexpr int newest = 2000, slowest = 400;
+  const auto probes = read_probes(database, recipe.yardstick, newest, slowest);
+  if (std::ssize(probes) < least_training_probes) return {};
+  return to_bytes(HostTrainingJob{recipe, now, recording_of(probes)});
 }
 
 std::string train_host(std::string_view job) {
-  const auto [recipe, now, idle_seconds, recording] = from_bytes<HostTrainingJob>(job);
+  const auto [recipe, now, recording] = from_bytes<HostTrainingJob>(job);
+  const double idle_seconds = recording.idle_seconds();
   const std::vector<double> bounds = bounds_in_seconds(recipe.classes, idle_seconds);
   // 150 KB of weights, where the paper's 500-1000 takes 2 MB and is no more accurate.
   const std::vector hidden{100, 300};

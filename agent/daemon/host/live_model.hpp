@@ -2,6 +2,7 @@
 
 #include "agent/config/host_settings.hpp"
 #include "models/host/state_model.hpp"
+#include "storage/database.hpp"
 
 namespace rouse {
 
@@ -28,15 +29,9 @@ struct LiveModel {
 };
 
 inline constexpr int least_training_probes = 24;
-// What a model learns from: so many of the newest probes, and of the slowest.
-inline constexpr int newest_training_probes = 2000;
-inline constexpr int slowest_training_probes = 400;
 
-// From CPU time, which is near the idle time even on a host that is never idle. There must be a probe.
-double idle_probe_seconds(std::span<const ProbeTimes> probes);
-
-// The input of train_host, from least_training_probes or more.
-std::string host_training_job(const HostRecipe& recipe, std::span<const LabelledProbe> probes, Time now);
+// The input of train_host, from the stored probes. Empty while they are too few.
+std::string host_training_job(Database& database, const HostRecipe& recipe, Time now);
 // Its output. Throws if another version of Rouse wrote it differently.
 LiveModel live_model_from(std::string_view bytes);
 

@@ -28,8 +28,11 @@ Halves split_in_half(const HostRecording& recording, const HostTrials& trials, u
   const std::span training_rows{rows.begin(), middle};
   Halves halves{.training = {recording.names, chosen_rows(recording.inputs, training_rows)},
                 .test_rows = {middle, rows.end()}};
-  for (const int row : training_rows) halves.training.task_seconds.push_back(recording.task_seconds[row]);
-  halves.bounds = bounds_in_seconds(trials.classes, idle_time_among(halves.training.task_seconds));
+  for (const int row : training_rows) {
+    halves.training.task_seconds.push_back(recording.task_seconds[row]);
+    if (!recording.cpu_seconds.empty()) halves.training.cpu_seconds.push_back(recording.cpu_seconds[row]);
+  }
+  halves.bounds = bounds_in_seconds(trials.classes, halves.training.idle_seconds());
   halves.questions.inputs = chosen_rows(recording.inputs, halves.test_rows);
   for (const int row : halves.test_rows) {
     halves.questions.previous_classes.push_back(class_of(recording.task_seconds[row - 1], halves.bounds));
