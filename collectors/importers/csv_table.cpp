@@ -23,7 +23,7 @@ class RowSplitter {
   explicit RowSplitter(char separator) {
     csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
     csv_set_delim(&parser_, separator);
-    csv_set_blk_size(&parser_, 1 << 16);
+    csv_set_blk_size(&parser_, 1 << 12);
     csv_set_space_func(&parser_, [](unsigned char letter) -> int { return letter == ' '; });
   }
   RowSplitter(const RowSplitter&) = delete;

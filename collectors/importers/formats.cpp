@@ -72,7 +72,7 @@ std::vector<LogFormat> make_formats() {
        .machine_names = true},
       {.name = "Windows events",
        .signature = "timecreated",
-       .columns = {{user, user_columns},
+       .columns = {{user, "user username"},  // an event's UserId is the service that logged it
                    {desktop, desktop_columns},
                    {time, "timecreated"},
                    {event, "eventid id"},

@@ -36,18 +36,21 @@ class JsonRecords {
     }
   }
 
-  // Calls `cell` with the path and value of each scalar in a row, and then `end_row` with its record's number.
+  // Calls `cell` with the path and value of each scalar, and whether it is a connection's; and `end_row` with the
+  // record's number, and whether that was its last row. A record's own cells come once, before its first row.
   void walk(const auto& cell, const auto& end_row) const {
     std::string path;
     for (std::size_t number = 1; const json::object* record : records_) {
+      flatten(*record, path = "", [&](const auto& name, const auto& value) { cell(name, value, false); });
       const json::value* parts = record->if_contains("Connections");
       const std::size_t count = parts != nullptr && parts->is_array() ? parts->get_array().size() : 0;
-      for (std::size_t part = 0; part < std::max<std::size_t>(count, 1); ++part) {
-        flatten(*record, path = "", cell);
-        const json::object* inner = count > 0 ? parts->get_array()[part].if_object() : nullptr;
-        if (inner != nullptr) flatten(*inner, path = "Connections.", cell);
-        end_row(number);
+      for (std::size_t part = 0; part < count; ++part) {
+        if (const json::object* inner = parts->get_array()[part].if_object()) {
+          flatten(*inner, path = "Connections.", [&](const auto& name, const auto& value) { cell(name, value, true); });
+        }
+        end_row(number, part + 1 == count);
       }
+      if (count == 0) end_row(number, true);
       ++number;
     }
   }
@@ -105,24 +108,32 @@ TextTable parse_json_table(std::string_view text, std::string file) {
   TextTable table{.file = std::move(file), .row_word = "record"};
   std::map<std::string, std::size_t> columns;
   records->walk(
-      [&](const std::string& path, const json::value&) {
+      [&](const std::string& path, const json::value&, bool) {
         if (columns.try_emplace(path, columns.size()).second) table.columns.push_back(path);
         if (columns.size() <= most_columns) return;
         throw BadInput(fmt::format("{}: more than the limit of {} columns", table.file, most_columns));
       },
-      [](std::size_t) {});
+      [](std::size_t, bool) {});
   if (columns.empty()) throw BadInput(table.file + ": holds no records");
   table.for_each_row = [records, columns = std::move(columns)](const TextTable::Visit& visit) {
     std::vector<std::string> texts(columns.size());
     std::vector<std::string_view> cells(columns.size());
+    std::vector<std::size_t> of_record;
+    std::vector<std::size_t> of_part;
+    const auto empty = [&](std::vector<std::size_t>& filled) {
+      for (const std::size_t column : filled) cells[column] = {};
+      filled.clear();
+    };
     records->walk(
-        [&](const std::string& path, const json::value& value) {
+        [&](const std::string& path, const json::value& value, bool in_part) {
           const std::size_t column = columns.at(path);
           cells[column] = texts[column] = scalar_text(value);
+          (in_part ? of_part : of_record).push_back(column);
         },
-        [&](std::size_t number) {
+        [&](std::size_t number, bool last_of_record) {
           visit({cells, number});
-          std::ranges::fill(cells, std::string_view{});
+          empty(of_part);
+          if (last_of_record) empty(of_record);
         });
   };
   return table;

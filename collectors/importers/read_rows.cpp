@@ -50,6 +50,7 @@ class RowReader {
       row_ = row;
       origin_.line = row.line;
       ++read.rows;
+      ++records_.rows;
       try {
         layout_.has_events() ? read_event() : read_stay();
         check_limits();
@@ -70,7 +71,7 @@ class RowReader {
   std::string_view cell(Role role) const { return layout_[role] ? row_.cells[*layout_[role]] : std::string_view{}; }
 
   void check_limits() const {
-    if (records_.stays.size() + records_.events.size() > most_log_rows) {
+    if (records_.rows > most_log_rows) {
       throw BadInput(fmt::format("more than the limit of {} rows; split the log", most_log_rows));
     }
     if (std::max(records_.users.size(), records_.desktops.size()) > most_log_names + 1) {
@@ -126,7 +127,7 @@ class RowReader {
   Duration length() {
     const std::string_view text = cell(Role::duration);
     const auto elapsed = parse_elapsed(text, duration_unit_.value_or(1s));
-    if (!elapsed) throw BadInput(excerpt(text) + " is not a duration, such as 5400 or 1:30:00");
+    if (!elapsed) throw BadInput(excerpt(text) + " is not a plain duration, such as 5400, 1.5 or 1:30:00");
     if (!duration_unit_ && !format().is_product() && text.find(':') == std::string_view::npos) {
       records_.note(Kind::assumed, "has a duration without a unit: seconds", origin_);
     }

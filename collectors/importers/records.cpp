@@ -38,7 +38,7 @@ std::vector<LogSummary::Note> Records::notes() const {
   for (const auto& [reason, tally] : tallies_) {
     notes.push_back({tally.kind, reason, tally.count, files[tally.first.file].table.place(tally.first.line)});
   }
-  std::ranges::stable_sort(notes, {}, &LogSummary::Note::kind);
+  std::ranges::sort(notes, {}, [](const LogSummary::Note& note) { return std::tie(note.kind, note.reason); });
   return notes;
 }
 

@@ -90,6 +90,7 @@ struct Records {
   NameList users;
   NameList desktops;
   std::vector<File> files;
+  std::size_t rows = 0;  // in all of them
   std::vector<Stay> stays;
   std::vector<LogEvent> events;
   std::unordered_map<std::int64_t, Interval> activity;  // the first and last moment of each day in UTC

@@ -177,12 +177,12 @@ std::optional<Timestamp> iso_timestamp(std::string_view text) {
                    .offset = text.ends_with('Z') ? std::optional{0s} : std::nullopt};
 }
 
-std::optional<double> decimal_in(std::string_view text) {
+std::optional<double> decimal_in(std::string_view text, std::chars_format format) {
   std::string pointed{text};
   std::ranges::replace(pointed, ',', '.');
   double value = 0;
   const char* end = pointed.data() + pointed.size();
-  const auto result = std::from_chars(pointed.data(), end, value, std::chars_format::fixed);
+  const auto result = std::from_chars(pointed.data(), end, value, format);
   if (result.ec != std::errc{} || result.ptr != end || !(value >= 0) || value > 1e19) return std::nullopt;
   return value;
 }
@@ -201,7 +201,7 @@ Timestamp timestamp_at(double seconds, std::optional<Duration> offset) {
 // The ranges that the units give for the years 1990 to 2100 do not overlap.
 std::optional<Timestamp> counted_timestamp(std::string_view text) {
   if (text.starts_with("/Date(")) text = Scanner{text.substr(6)}.peek(is_digit);  // Windows PowerShell's JSON
-  const auto count = decimal_in(text);
+  const auto count = decimal_in(text, std::chars_format::fixed);  // 1.74E+09 has lost its hours
   if (!count) return std::nullopt;
   constexpr double spreadsheet_day_of_1970 = 25569;
   if (*count > 32874 && *count < 73051) {
@@ -236,7 +236,9 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
 
 std::optional<Duration> parse_elapsed(std::string_view spelling, Millis unit) {
   if (spelling.find(':') == std::string_view::npos) {
-    const auto count = decimal_in(spelling);
+    const auto comma = spelling.find(',');
+    if (comma <= 3 && spelling.size() == comma + 4) return std::nullopt;  // 16,200 could be 16.2 or 16200
+    const auto count = decimal_in(spelling, std::chars_format::general);
     if (!count || *count * in_seconds(unit) > 1e9) return std::nullopt;
     return std::chrono::floor<Duration>(Millis{std::llround(*count * unit.count())});
   }
