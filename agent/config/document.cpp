@@ -4,8 +4,10 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
+#include "collectors/importers/text_table.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -26,6 +28,9 @@ class Converter {
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
       node.scalar = yaml.Scalar();
+      if (node.scalar.starts_with("“") || node.scalar.starts_with("‘") || node.scalar.starts_with("„")) {
+        node.refuse("curly quotes would become part of the value; use straight ones (\")");
+      }
     } else if (yaml.IsSequence()) {
       node.kind = Node::Kind::list;
       for (const auto& item : yaml) node.children.push_back(convert(item, item.Mark().line + 1, depth + 1));
@@ -55,12 +60,22 @@ class Converter {
   int values_ = 0;
 };
 
+// Text copied from a web page has no-break spaces, which YAML takes for letters.
+std::string as_plain_yaml(const std::string& saved) {
+  std::string yaml = without_byte_order_mark(saved);
+  boost::replace_all(yaml, "\r\n", "\n");
+  std::ranges::replace(yaml, '\r', '\n');
+  boost::replace_all(yaml, "\u00a0", " ");
+  return yaml;
+}
+
 // Advice for the slips that YAML's own messages do not explain.
 std::string_view syntax_advice(const std::string& yaml, int line) {
   std::string_view rest = yaml;
   for (int skipped = 0; skipped < line; ++skipped) rest.remove_prefix(rest.find('\n') + 1);
   rest = rest.substr(0, rest.find('\n'));
   if (rest.starts_with('\t')) return "indent with spaces, not tabs";
+  if (rest.starts_with("```")) return "remove the lines of backticks";
   if (rest.find(" *") != std::string_view::npos) return "put a pattern that starts with * in quotes";
   return "check the indentation, quotes and brackets here and on the line above";
 }
@@ -87,7 +102,8 @@ std::filesystem::path Node::path() const {
 
 void Node::refuse(std::string_view cause) const { throw PlacedError(fmt::format("{}:{}: {}", file, line, cause)); }
 
-Node parse_document(const std::string& yaml, const std::string& file) {
+Node parse_document(const std::string& text, const std::string& file) {
+  const std::string yaml = as_plain_yaml(text);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });

@@ -49,7 +49,7 @@ struct Node {
 };
 
 // Refuses bad syntax, duplicate keys, and files past the limits on size, depth and values.
-Node parse_document(const std::string& yaml, const std::string& file);
+Node parse_document(const std::string& text, const std::string& file);
 Node read_document(const std::filesystem::path& file);
 
 }  // namespace rouse
