@@ -19,7 +19,8 @@ ChosenColumns chosen_columns(const Arguments& arguments) {
       const auto equals = pair.find('=');
       try {
         if (equals == std::string::npos) throw BadInput(excerpt(pair) + " is not ROLE=NAME, such as user=Benutzer");
-        chosen[parse_enum<Role>(trimmed(pair.substr(0, equals)), role_names)] = trimmed(pair.substr(equals + 1));
+        chosen[parse_enum<ColumnRole>(trimmed(pair.substr(0, equals)), column_role_names)] =
+            trimmed(pair.substr(equals + 1));
       } catch (const BadInput& error) {
         throw BadInput(std::string{"--columns: "} + error.what());
       }

@@ -16,7 +16,7 @@ constexpr std::string_view desktop_columns =
     "desktop desktopname vm vmname machine machinename computer computername workstation pc desktopid host hostname";
 
 std::vector<LogFormat> make_formats() {
-  using enum Role;
+  using enum ColumnRole;
   return {
       {.name = "Guacamole history",
        .signature = "username starttime duration connectionname",
@@ -152,7 +152,7 @@ std::optional<std::size_t> chosen_column(const std::vector<std::string>& header,
 Layout fit(const LogFormat& format, const std::vector<std::string>& header, std::vector<std::string> keys,
            const ChosenColumns& chosen) {
   Layout layout{&format};
-  const auto assign = [&](Role role, std::optional<std::size_t> column) {
+  const auto assign = [&](ColumnRole role, std::optional<std::size_t> column) {
     layout.columns.at(static_cast<std::size_t>(role)) = column;
     if (column) keys[*column].clear();
   };
@@ -164,7 +164,7 @@ Layout fit(const LogFormat& format, const std::vector<std::string>& header, std:
 }
 
 bool is_complete(const Layout& layout) {
-  using enum Role;
+  using enum ColumnRole;
   const bool says_whose =
       layout[user] || layout[desktop] || (layout.format->rows == LogFormat::Rows::parts && layout[session]);
   if (layout.format->columns.contains(event)) return says_whose && layout[time] && layout[event];
@@ -183,12 +183,12 @@ std::string listed_columns(const TextTable& table) {
 BadInput unrecognised(const TextTable& table, const ChosenColumns& chosen) {
   const Layout events = fit(log_formats().back(), table.columns, keys_of(table.columns), chosen);
   const Layout sessions = fit(plain_sessions(), table.columns, keys_of(table.columns), chosen);
-  const bool like_events = !sessions[Role::logon] && (events[Role::time] || events[Role::event]);
+  const bool like_events = !sessions[ColumnRole::logon] && (events[ColumnRole::time] || events[ColumnRole::event]);
   const Layout& nearest = like_events ? events : sessions;
   std::vector<std::string> missing;
-  for (const Role role :
-       {Role::user, like_events ? Role::time : Role::logon, like_events ? Role::event : Role::logoff}) {
-    if (!nearest[role]) missing.emplace_back(name_of(role, role_names));
+  for (const ColumnRole role : {ColumnRole::user, like_events ? ColumnRole::time : ColumnRole::logon,
+                                like_events ? ColumnRole::event : ColumnRole::logoff}) {
+    if (!nearest[role]) missing.emplace_back(name_of(role, column_role_names));
   }
   return BadInput{fmt::format("{}: no column for {} among {}; name {} with --columns {}=NAME", table.file,
                               fmt::join(missing, " or "), listed_columns(table), missing.size() > 1 ? "them" : "it",
@@ -204,10 +204,10 @@ bool has_word(std::string_view words, std::string_view word) {
   return false;
 }
 
-std::optional<EventKind> LogFormat::event_named(std::string_view word) const {
+std::optional<LogEventKind> LogFormat::event_named(std::string_view word) const {
   const std::string key = column_key(with_plain_characters(word));
   for (std::size_t kind = 0; kind < events.size(); ++kind) {
-    if (has_word(events.at(kind), key)) return static_cast<EventKind>(kind);
+    if (has_word(events.at(kind), key)) return static_cast<LogEventKind>(kind);
   }
   return std::nullopt;
 }
@@ -238,12 +238,12 @@ Layout layout_of(const TextTable& table, const ChosenColumns& chosen) {
     const auto column = (*layout)[role];
     if (!column || chosen.contains(role) || std::ranges::count(keys, keys[*column]) == 1) continue;
     throw BadInput(fmt::format("{}: two columns are called {}; rename one, or choose with --columns {}=NAME",
-                               table.file, excerpt(table.columns[*column]), name_of(role, role_names)));
+                               table.file, excerpt(table.columns[*column]), name_of(role, column_role_names)));
   }
   return *layout;
 }
 
-std::optional<std::size_t> plain_column(const std::vector<std::string>& header, Role role) {
+std::optional<std::size_t> plain_column(const std::vector<std::string>& header, ColumnRole role) {
   return first_named(keys_of(header), plain_sessions().columns.at(role));
 }
 

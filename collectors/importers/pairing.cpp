@@ -27,7 +27,7 @@ void sort_by_desktop(std::vector<Item>& items, std::size_t desktops, auto before
   items = std::move(dealt);
 }
 
-bool starts_stay(const LogEvent& event) { return event.kind <= EventKind::reconnect; }
+bool starts_stay(const LogEvent& event) { return event.kind <= LogEventKind::reconnect; }
 
 std::span<LogEvent> first_second(std::span<LogEvent> events) {
   return {events.begin(), std::ranges::find_if(events, [&](const auto& one) { return one.time != events[0].time; })};
@@ -55,11 +55,11 @@ class Pairer {
  private:
   void apply(const LogEvent& event) {
     if (starts_stay(event)) {
-      if (open_ != nullptr && event.kind == EventKind::reconnect) close(event.time, Ending::disconnect);
+      if (open_ != nullptr && event.kind == LogEventKind::reconnect) close(event.time, Ending::disconnect);
       if (open_ != nullptr) close(open_->time, Ending::lost);
       open_ = &event;
     } else if (open_ != nullptr) {
-      close(event.time, event.kind == EventKind::logoff ? Ending::logoff : Ending::disconnect);
+      close(event.time, event.kind == LogEventKind::logoff ? Ending::logoff : Ending::disconnect);
     } else if (has_ended_) {
       records_.note(NoteKind::merged, "ends a session that was already disconnected or over", event.origin);
     } else {

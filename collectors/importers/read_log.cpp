@@ -124,12 +124,12 @@ SessionLog parse_log(std::string bytes, const std::string& file, const LogOption
 
 std::map<std::string, std::string> read_desktop_map(const std::filesystem::path& file) {
   const auto has_both = [](const std::vector<std::string>& header) {
-    return plain_column(header, Role::user) && plain_column(header, Role::desktop);
+    return plain_column(header, ColumnRole::user) && plain_column(header, ColumnRole::desktop);
   };
   const TextTable table = read_csv_table(file, has_both);
   if (!has_both(table.columns)) throw BadInput(table.file + ": needs a header with the columns user and desktop");
-  const std::size_t user = *plain_column(table.columns, Role::user);
-  const std::size_t desktop = *plain_column(table.columns, Role::desktop);
+  const std::size_t user = *plain_column(table.columns, ColumnRole::user);
+  const std::size_t desktop = *plain_column(table.columns, ColumnRole::desktop);
   std::map<std::string, std::string> desktops;
   table.for_each_row([&](const TextRow& row) {
     const std::string_view name = row.cells[desktop];

@@ -39,7 +39,7 @@ class RowReader {
  public:
   RowReader(const TextTable& table, const LogOptions& options, Records& records)
       : table_(table), options_(options), records_(records), layout_(layout_of(table, options.columns)) {
-    if (const auto column = layout_[Role::duration]) duration_unit_ = unit_named_in(table.columns[*column]);
+    if (const auto column = layout_[ColumnRole::duration]) duration_unit_ = unit_named_in(table.columns[*column]);
     origin_.file = records.files.size();
     records.files.push_back({{.file = table.file, .row_word = table.row_word}});
   }
@@ -59,7 +59,7 @@ class RowReader {
         throw table_.error(row.line, error.what());
       }
     });
-    read.has_desktops = layout_[Role::desktop] || format().rows == LogFormat::Rows::parts;
+    read.has_desktops = layout_[ColumnRole::desktop] || format().rows == LogFormat::Rows::parts;
     read.has_local_times = clock_.used_zone();
     return read;
   }
@@ -68,7 +68,9 @@ class RowReader {
   using Kind = Records::Kind;
 
   const LogFormat& format() const { return *layout_.format; }
-  std::string_view cell(Role role) const { return layout_[role] ? row_.cells[*layout_[role]] : std::string_view{}; }
+  std::string_view cell(ColumnRole role) const {
+    return layout_[role] ? row_.cells[*layout_[role]] : std::string_view{};
+  }
 
   void check_limits() const {
     if (records_.rows > most_log_rows) {
@@ -86,19 +88,19 @@ class RowReader {
 
   // Fills in whose row it is, and returns whether it says.
   bool identify(auto& record) {
-    const std::string_view desktop = cell(Role::desktop);
-    record.user = records_.users.add(cell(Role::user));
+    const std::string_view desktop = cell(ColumnRole::desktop);
+    record.user = records_.users.add(cell(ColumnRole::user));
     record.desktop = records_.desktops.add(format().machine_names ? machine_of(desktop) : desktop);
-    record.session = cell(Role::session).empty() ? 0 : std::hash<std::string_view>{}(cell(Role::session));
+    record.session = cell(ColumnRole::session).empty() ? 0 : std::hash<std::string_view>{}(cell(ColumnRole::session));
     record.origin = origin_;
     if (record.desktop != 0 || (format().rows == LogFormat::Rows::parts && record.session != 0)) return true;
     const bool assigned = !options_.desktop.empty() || options_.desktop_of_user.contains(records_.users[record.user]);
-    if (assigned || (!layout_[Role::desktop] && record.user != 0)) return true;
-    reject(layout_[Role::desktop] ? "names no desktop" : "names no user");
+    if (assigned || (!layout_[ColumnRole::desktop] && record.user != 0)) return true;
+    reject(layout_[ColumnRole::desktop] ? "names no desktop" : "names no user");
     return false;
   }
 
-  TableClock::Moment moment(Role role) {
+  TableClock::Moment moment(ColumnRole role) {
     const TableClock::Moment read = clock_.read(row_, role);
     if (read.skipped) records_.note(Kind::assumed, "is in the hour that daylight saving skips: moved forward", origin_);
     if (read.second_time != read.time) {
@@ -108,7 +110,7 @@ class RowReader {
   }
 
   void read_event() {
-    const std::string_view word = cell(Role::event);
+    const std::string_view word = cell(ColumnRole::event);
     if (word.empty()) return reject("names no event");
     const auto kind = format().event_named(word);
     if (!kind) {
@@ -118,14 +120,14 @@ class RowReader {
       records_.note(Kind::left_out, fmt::format("has {}, which starts or ends no session", event), origin_);
       return;
     }
-    LogEvent event{.time = moment(Role::time).time, .kind = *kind};
+    LogEvent event{.time = moment(ColumnRole::time).time, .kind = *kind};
     if (!identify(event)) return;
     records_.saw(event.time, origin_.file);
     records_.events.push_back(event);
   }
 
   Duration length() {
-    const std::string_view text = cell(Role::duration);
+    const std::string_view text = cell(ColumnRole::duration);
     const auto elapsed = parse_elapsed(text, duration_unit_.value_or(1s));
     if (!elapsed) throw BadInput(excerpt(text) + " is not a plain duration, such as 5400, 1.5 or 1:30:00");
     if (!duration_unit_ && !format().is_product() && text.find(':') == std::string_view::npos) {
@@ -134,7 +136,7 @@ class RowReader {
     return *elapsed;
   }
 
-  Time end_after(const TableClock::Moment& logon, Role role) {
+  Time end_after(const TableClock::Moment& logon, ColumnRole role) {
     const TableClock::Moment end = moment(role);
     if (end.time >= logon.time) return end.time;
     if (end.second_time >= logon.time) return end.second_time;
@@ -144,15 +146,15 @@ class RowReader {
   }
 
   void read_end(const TableClock::Moment& logon, Stay& stay) {
-    const std::string said = lower_ascii(cell(Role::ended_by));
+    const std::string said = lower_ascii(cell(ColumnRole::ended_by));
     const bool disconnected = format().ends_are_disconnects || said.starts_with("disconnect");
     stay.ending = disconnected ? Ending::disconnect : Ending::logoff;
-    if (!says_no_time(cell(Role::disconnect))) {
-      stay.logoff = end_after(logon, Role::disconnect);
+    if (!says_no_time(cell(ColumnRole::disconnect))) {
+      stay.logoff = end_after(logon, ColumnRole::disconnect);
       stay.ending = Ending::disconnect;
-    } else if (!says_no_time(cell(Role::logoff))) {
-      stay.logoff = end_after(logon, Role::logoff);
-    } else if (!says_no_time(cell(Role::duration))) {
+    } else if (!says_no_time(cell(ColumnRole::logoff))) {
+      stay.logoff = end_after(logon, ColumnRole::logoff);
+    } else if (!says_no_time(cell(ColumnRole::duration))) {
       stay.logoff = stay.logon + length();
     } else {
       stay.ending = said == "running" ? Ending::running : said == "lost" ? Ending::lost : Ending::blank;
@@ -160,11 +162,11 @@ class RowReader {
   }
 
   void read_stay() {
-    if (says_no_time(cell(Role::logon))) {
+    if (says_no_time(cell(ColumnRole::logon))) {
       const bool is_total = column_key(row_.cells[0]).starts_with("total");
       return is_total ? records_.note(Kind::left_out, "is a total", origin_) : reject("has no logon time");
     }
-    const TableClock::Moment logon = moment(Role::logon);
+    const TableClock::Moment logon = moment(ColumnRole::logon);
     Stay stay{.logon = logon.time, .logoff = logon.time, .rows = format().rows};
     read_end(logon, stay);
     if (stay.logoff < stay.logon) return reject("ends before it starts");

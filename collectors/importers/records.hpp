@@ -68,7 +68,7 @@ struct LogEvent {
   NameId user = 0;
   std::size_t session = 0;
   Time time;
-  EventKind kind = EventKind::logon;
+  LogEventKind kind = LogEventKind::logon;
   Origin origin;
 };
 

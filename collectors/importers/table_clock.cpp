@@ -27,19 +27,19 @@ TableClock::TableClock(const TextTable& table, const Layout& layout, const LogOp
   }
 }
 
-TableClock::Cell TableClock::parse(const TextRow& row, Role role) const {
+TableClock::Cell TableClock::parse(const TextRow& row, ColumnRole role) const {
   const std::string_view text = row.cells[*layout_[role]];
   if (auto stamp = parse_timestamp(text)) return {std::move(stamp)};
-  const bool is_end = role == Role::logoff || role == Role::disconnect;
-  const bool own_date = is_end && layout_[Role::logoff_date];
-  const auto date = layout_[own_date ? Role::logoff_date : Role::date];
+  const bool is_end = role == ColumnRole::logoff || role == ColumnRole::disconnect;
+  const bool own_date = is_end && layout_[ColumnRole::logoff_date];
+  const auto date = layout_[own_date ? ColumnRole::logoff_date : ColumnRole::date];
   if (!date) return {};
   return {parse_timestamp(fmt::format("{} {}", row.cells[*date], text)), is_end && !own_date};
 }
 
 void TableClock::settle_order() {
   table_.for_each_row([&](const TextRow& row) {
-    for (const Role role : {Role::logon, Role::logoff, Role::disconnect, Role::time}) {
+    for (const ColumnRole role : {ColumnRole::logon, ColumnRole::logoff, ColumnRole::disconnect, ColumnRole::time}) {
       if (order_ || !layout_[role]) continue;
       const auto stamp = parse(row, role).stamp;
       if (!stamp || !stamp->either_order || (stamp->day > 12) == (stamp->month > 12)) continue;
@@ -98,7 +98,7 @@ TableClock::Moment TableClock::in_zone(LocalTime reading, const Timestamp& stamp
                              excerpt(stamp.zone_word), zone_.name()));
 }
 
-TableClock::Moment TableClock::read(const TextRow& row, Role role) {
+TableClock::Moment TableClock::read(const TextRow& row, ColumnRole role) {
   const std::size_t column = *layout_[role];
   const std::string_view text = row.cells[column];
   const auto refuse = [&](std::string_view cause) {

@@ -20,7 +20,7 @@ class TableClock {
   TableClock(const TextTable& table, const Layout& layout, const LogOptions& options);
 
   // Throws BadInput, which does not name the row.
-  Moment read(const TextRow& row, Role role);
+  Moment read(const TextRow& row, ColumnRole role);
 
   // Whether any time was read by the options' zone.
   bool used_zone() const { return used_zone_; }
@@ -30,7 +30,7 @@ class TableClock {
     std::optional<Timestamp> stamp;
     bool borrowed_date = false;
   };
-  Cell parse(const TextRow& row, Role role) const;
+  Cell parse(const TextRow& row, ColumnRole role) const;
   DateOrder order_for(const Timestamp& stamp, std::string_view text);
   void settle_order();
   std::optional<Duration> steady_offset(Day day);

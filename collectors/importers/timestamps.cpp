@@ -201,7 +201,7 @@ Timestamp timestamp_at(double seconds, std::optional<Duration> offset) {
 // The ranges that the units give for the years 1990 to 2100 do not overlap.
 std::optional<Timestamp> counted_timestamp(std::string_view text) {
   if (text.starts_with("/Date(")) text = Scanner{text.substr(6)}.peek(is_digit);  // Windows PowerShell's JSON
-  const auto count = decimal_in(text, std::chars_format::fixed);  // 1.74E+09 has lost its hours
+  const auto count = decimal_in(text, std::chars_format::fixed);                  // 1.74E+09 has lost its hours
   if (!count) return std::nullopt;
   constexpr double spreadsheet_day_of_1970 = 25569;
   if (*count > 32874 && *count < 73051) {

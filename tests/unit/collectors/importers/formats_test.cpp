@@ -62,9 +62,12 @@ TEST_CASE("a column that says UTC is not read by the log's zone") {
 TEST_CASE("unusual columns are asked for, and can be named") {
   const std::string text = "Bericht\nBenutzer;Von;Bis\na;2025-03-04 08:00;2025-03-04 09:00";
   CHECK_THROWS_WITH(sessions_in(text), Contains("--columns user=NAME,logon=NAME,logoff=NAME"));
-  CHECK(sessions_in(text, {.columns = {{Role::user, "benutzer"}, {Role::logon, "Von"}, {Role::logoff, "BIS"}}}) ==
+  CHECK(sessions_in(
+            text,
+            {.columns = {{ColumnRole::user, "benutzer"}, {ColumnRole::logon, "Von"}, {ColumnRole::logoff, "BIS"}}}) ==
         "a a 03-04T08:00:00 03-04T09:00:00 logoff\n");
-  CHECK_THROWS_WITH(sessions_in(text, {.columns = {{Role::user, "Wer"}}}), Contains("\"Wer\", which is not among"));
+  CHECK_THROWS_WITH(sessions_in(text, {.columns = {{ColumnRole::user, "Wer"}}}),
+                    Contains("\"Wer\", which is not among"));
   CHECK_THROWS_WITH(sessions_in("user,logon,logoff,User\n"), Contains("two columns are called"));
 }
 

@@ -67,7 +67,8 @@ TEST_CASE("durations are numbers of a unit, or clock readings") {
   CHECK(parse_elapsed("1,5", 1h) == 90min);
   CHECK(parse_elapsed("26:03:04", 1s) == 26h + 3min + 4s);
   CHECK(parse_elapsed("1+02:03", 1s) == 26h + 3min);
-  for (const char* text : {"-5", "16,200", "1:75", "soon", "1e400", "nan", "99999999999"}) CHECK(!parse_elapsed(text, 1s));
+  for (const char* text : {"-5", "16,200", "1:75", "soon", "1e400", "nan", "99999999999"})
+    CHECK(!parse_elapsed(text, 1s));
 }
 
 }  // namespace
