@@ -43,7 +43,8 @@ def main() -> None:
         costs = json.loads(subprocess.check_output([sys.argv[1], folder]))
     for name, microseconds in costs.items():
         print(f"{name.removesuffix('_us'):42}{microseconds:8.0f} µs")
-    for name, options in (("its default collectors", []), ("the same readings", SAME_READINGS)):
+    peers: dict[str, list[str]] = {"its default collectors": [], "the same readings": SAME_READINGS}
+    for name, options in peers.items():
         scrape = scrape_microseconds(sys.argv[2], options)
         print(f"node_exporter, {name:27}{scrape:8.0f} µs, {scrape / costs['sample_us']:.1f} samples")
 

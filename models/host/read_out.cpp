@@ -8,8 +8,9 @@
 namespace rouse {
 namespace {
 
-// A weaker ridge must cut the held-out error to this share, or the stronger one stays: it ages better.
-constexpr double worthwhile_error = 0.97;
+// A weaker ridge must cut the held-out error by this factor, which is more than chance would on so many rows. Otherwise
+// the stronger one stays: it ages better.
+double worthwhile_gain(std::ptrdiff_t rows) { return 1.03 + 2 / std::sqrt(rows + 1.0); }
 
 // Subtracts each column's mean, and returns the means.
 Matrix centre_columns(Matrix& matrix) {
@@ -88,7 +89,7 @@ ReadOut fit_read_out(Matrix hidden, Matrix targets) {
     const auto weights = equations.solve(alpha);
     if (!weights) break;
     const double error = squared_error(hidden.grid().some_rows(early, late), *weights, targets);
-    if (error >= worthwhile_error * best_error) continue;
+    if (error * worthwhile_gain(late) >= best_error) continue;
     best_alpha = alpha;
     best_error = error;
   }

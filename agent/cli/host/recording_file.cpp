@@ -21,7 +21,11 @@ constexpr double largest_reading = 1e30;
 bool is_task_column(const std::string& name) { return column_key(name) == "taskseconds"; }
 
 // "1,234,567.8" or "1.234.567,8" as "1234567.8". A group mark that does not part thousands is left, and then refused.
-std::string in_plain_digits(std::string_view cell, char decimal_mark) {
+std::string in_plain_digits(std::string cell, char decimal_mark) {
+  for (const std::string_view fixed_space : {"\u00a0", "\u202f"}) {
+    for (std::size_t at = 0; (at = cell.find(fixed_space, at)) != std::string::npos;)
+      cell.replace(at, fixed_space.size(), " ");
+  }
   const char group_mark = decimal_mark == '.' ? ',' : '.';
   const std::size_t whole_end = std::min(cell.find(decimal_mark), cell.size());
   std::string plain;
@@ -35,7 +39,7 @@ std::string in_plain_digits(std::string_view cell, char decimal_mark) {
 
 // NaN for a cell that says that the reading is missing.
 std::optional<double> reading_in(std::string_view cell, char decimal_mark) {
-  const std::string plain = in_plain_digits(cell, decimal_mark);
+  const std::string plain = in_plain_digits(std::string{cell}, decimal_mark);
   double number = 0;
   const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
   if (error == std::errc{} && end == plain.data() + plain.size() && !(std::abs(number) > largest_reading))
@@ -86,9 +90,7 @@ HostRecording recording_in_database(Database database) {
   return recording_of(read_probes(database, latest_yardstick(database), kept_probes));
 }
 
-}  // namespace
-
-HostRecording read_host_recording(const std::filesystem::path& path) {
+HostRecording recording_at(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(path)) return recording_in_database(open_database(path, IfMissing::refuse));
   if (!is_sqlite_file(path)) {
     return recording_in_table(
@@ -99,6 +101,23 @@ HostRecording read_host_recording(const std::filesystem::path& path) {
   } catch (const SQLite::Exception& error) {
     throw BadInput(fmt::format("{}: not a sound database of Rouse's: {}", path.string(), error.what()));
   }
+}
+
+}  // namespace
+
+// Columns are put in order of name, so that the random weights that each meets do not depend on the file's order.
+HostRecording read_host_recording(const std::filesystem::path& path) {
+  HostRecording recording = recording_at(path);
+  std::vector<std::pair<std::string, std::ptrdiff_t>> order;
+  for (const std::string& name : recording.names) order.emplace_back(column_key(name), std::ssize(order));
+  std::ranges::sort(order);
+  const auto put_in_order = [&](auto&& cells) {
+    const std::vector before(cells.begin(), cells.end());
+    for (std::size_t column = 0; column < order.size(); ++column) cells[column] = before[order[column].second];
+  };
+  put_in_order(recording.names);
+  for (std::ptrdiff_t row = 0; row < recording.inputs.rows; ++row) put_in_order(recording.inputs.row(row));
+  return recording;
 }
 
 std::string recording_csv(const HostRecording& recording) {
