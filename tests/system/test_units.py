@@ -1,0 +1,33 @@
+"""The systemd units, as systemd's own tools judge them. tests/package runs them under a real systemd."""
+import subprocess
+
+import pytest
+
+from conftest import BINARY, ROOT
+
+UNITS = ["rouse.service", "rouse-console.service"]
+
+
+def analyze(*arguments):
+    return subprocess.run(["systemd-analyze", *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", UNITS)
+def test_systemd_understands_every_line(name, tmp_path):
+    unit = tmp_path / name
+    unit.write_text((ROOT / "systemd" / name).read_text().replace("/usr/bin/rouse", str(BINARY)))
+    done = analyze("verify", "--recursive-errors=no", "--man=no", unit)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("name", UNITS)
+def test_exposure_is_at_most_two(name):
+    done = analyze("security", "--offline=true", "--threshold=20", ROOT / "systemd" / name)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_only_the_daemon_joins_the_group_libvirt(tmp_path):
+    (tmp_path / "etc").mkdir()
+    subprocess.run(["systemd-sysusers", "--root", tmp_path, ROOT / "systemd/rouse.sysusers"], check=True)
+    members = {line.split(":")[0]: line.split(":")[3] for line in (tmp_path / "etc/group").read_text().splitlines()}
+    assert members == {"libvirt": "rouse", "rouse": "", "rouse-console": ""}
