@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,12 +21,24 @@ struct Pool {
   Time now;
 };
 
+struct TimedOutlook {
+  Outlook outlook;
+  Time holds_until;  // unless the desktop's user comes or goes
+};
+
 // Turns history and models into each desktop's outlook. It has no clock, I/O or thread, so the daemon and a replay get
 // the same plan from the same events.
 class Planner {
  public:
+  Planner();
+  Planner(Planner&&) noexcept;
+  Planner& operator=(Planner&&) noexcept;
+  ~Planner();
+
   // One outlook a desktop. Cheap when nothing has changed: the daemon calls it on every pass.
   Forecast plan(const Pool& pool);
+  // What `plan` would give for one desktop, at any moment of the planning step in which `plan` was last called.
+  TimedOutlook plan_one(const Pool& pool, std::size_t desktop);
 
   // A cold logon counts at the time of its request. In observe mode, `cold` is what it would have been.
   void saw_logon(const std::string& desktop_id, Time time, bool cold);
@@ -48,6 +61,10 @@ class Planner {
   boost::json::array chances(const Pool& pool, std::size_t desktop) const;
   // The pool's expected session count over the coming day, with its score against the same time last week.
   boost::json::object session_forecast(const Pool& pool) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 // Runs in the training process.

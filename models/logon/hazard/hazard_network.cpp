@@ -1,0 +1,159 @@
+#include "models/logon/hazard/hazard_network.hpp"
+
+#include <numeric>
+
+#include "models/neural/matrix.hpp"
+#include "models/trees/boosted_trees.hpp"
+
+namespace rouse {
+namespace {
+
+constexpr std::ptrdiff_t input_count = hazard_feature_count;
+constexpr std::ptrdiff_t unit_count = HazardNetwork::units;
+constexpr std::ptrdiff_t batch_rows = 128;
+constexpr float weight_decay = 0.1F;
+
+struct Standard {
+  HazardFeatures centre{};
+  HazardFeatures scale{};
+};
+
+Standard standard_of(std::span<const HazardFeatures> rows) {
+  std::array<double, input_count> sums{};
+  std::array<double, input_count> squares{};
+  for (const HazardFeatures& row : rows) {
+    for (std::ptrdiff_t input = 0; input < input_count; ++input) {
+      sums[input] += row[input];
+      squares[input] += row[input] * row[input];
+    }
+  }
+  Standard standard;
+  for (std::ptrdiff_t input = 0; input < input_count; ++input) {
+    const double mean = sums[input] / static_cast<double>(rows.size());
+    const double variance = squares[input] / static_cast<double>(rows.size()) - mean * mean;
+    standard.centre[input] = static_cast<float>(mean);
+    standard.scale[input] = static_cast<float>(1 / std::sqrt(std::max(variance, 0.01)));
+  }
+  return standard;
+}
+
+// Weights with what Adam keeps about them.
+struct Learned {
+  Matrix value;
+  float decay = 0;
+  Matrix gradient{value.rows, value.columns};
+  Matrix mean = gradient;
+  Matrix square = gradient;
+
+  void descend(float rate, int update) {
+    for (float& weight : value.values) weight *= 1 - rate * decay;
+    apply_adam({value.values, gradient.values, mean.values, square.values, rate, update});
+  }
+};
+
+class NetworkInTraining {
+ public:
+  NetworkInTraining(float share_of_logons, std::mt19937& random)
+      : weights_{uniform_matrix(input_count, unit_count, -0.1F, 0.1F, random), weight_decay},
+        output_{uniform_matrix(1, unit_count, -0.1F, 0.1F, random), weight_decay},
+        direct_{{1, input_count}, weight_decay} {
+    bias_.value(0, 0) = std::log(share_of_logons / (1 - share_of_logons));
+  }
+
+  void learn(const Matrix& batch, std::span<const float> labels, float rate) {
+    Matrix hidden = product(batch.grid(), weights_.value.grid());
+    Matrix errors = product(batch.grid(), direct_.value.grid().transposed());
+    for (std::ptrdiff_t row = 0; row < batch.rows; ++row) {
+      errors(row, 0) = backpropagate(hidden.row(row), errors(row, 0), labels[row]);
+    }
+    add_product(batch.grid().transposed(), hidden.grid(), weights_.gradient.grid());
+    add_product(errors.grid().transposed(), batch.grid(), direct_.gradient.grid());
+    ++updates_;
+    for (Learned* part : {&weights_, &hidden_bias_, &output_, &direct_, &bias_}) part->descend(rate, updates_);
+  }
+
+  // The same function, of rows that are not standardised.
+  HazardNetwork for_raw_rows(const Standard& standard) const {
+    HazardNetwork network{.bias = bias_.value(0, 0)};
+    std::ranges::copy(hidden_bias_.value.values, network.hidden_bias.begin());
+    std::ranges::copy(output_.value.values, network.output.begin());
+    for (std::ptrdiff_t input = 0; input < input_count; ++input) {
+      network.direct[input] = direct_.value(0, input) * standard.scale[input];
+      network.bias -= network.direct[input] * standard.centre[input];
+      for (std::ptrdiff_t unit = 0; unit < unit_count; ++unit) {
+        network.weights[input][unit] = weights_.value(input, unit) * standard.scale[input];
+        network.hidden_bias[unit] -= network.weights[input][unit] * standard.centre[input];
+      }
+    }
+    return network;
+  }
+
+ private:
+  // Replaces one row's x·weights with the loss's gradient by it, and returns the gradient by the margin.
+  float backpropagate(std::span<float> hidden, float direct_term, float label) {
+    float margin = direct_term + bias_.value(0, 0);
+    for (std::ptrdiff_t unit = 0; unit < unit_count; ++unit) {
+      hidden[unit] = std::max(0.F, hidden[unit] + hidden_bias_.value(0, unit));
+      margin += hidden[unit] * output_.value(0, unit);
+    }
+    const float error = (static_cast<float>(chance_of_margin(margin)) - label) / batch_rows;
+    bias_.gradient(0, 0) += error;
+    for (std::ptrdiff_t unit = 0; unit < unit_count; ++unit) {
+      output_.gradient(0, unit) += error * hidden[unit];
+      hidden[unit] = static_cast<float>(hidden[unit] > 0) * error * output_.value(0, unit);
+      hidden_bias_.gradient(0, unit) += hidden[unit];
+    }
+    return error;
+  }
+
+  Learned weights_;
+  Learned hidden_bias_{{1, unit_count}};
+  Learned output_;
+  Learned direct_;
+  Learned bias_{{1, 1}};
+  int updates_ = 0;
+};
+
+}  // namespace
+
+float HazardNetwork::margin(const HazardFeatures& features) const {
+  Units hidden = hidden_bias;
+  float sum = bias;
+  for (std::size_t input = 0; input < hazard_feature_count; ++input) {
+    const float value = features[input];
+    sum += value * direct[input];
+#pragma GCC unroll 32
+    for (std::size_t unit = 0; unit < units; ++unit) hidden[unit] += value * weights[input][unit];
+  }
+  for (std::size_t unit = 0; unit < units; ++unit) hidden[unit] = std::max(0.F, hidden[unit]) * output[unit];
+  return std::reduce(hidden.begin(), hidden.end(), sum);
+}
+
+HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels, unsigned seed) {
+  const auto updates = static_cast<int>(std::min<std::size_t>(3000, 200 + rows.size() / 4));
+  const float noise_size = 0.7;  // in standard deviations, at most
+  const float first_rate = 0.01;
+  std::mt19937 random{seed};
+  const Standard standard = standard_of(rows);
+  const Matrix noise = uniform_matrix(1024, input_count, -noise_size, noise_size, random);
+  NetworkInTraining network{(std::reduce(labels.begin(), labels.end()) + 1) / static_cast<float>(rows.size() + 2),
+                            random};
+  Matrix batch{batch_rows, input_count};
+  std::array<float, batch_rows> batch_labels{};
+  for (int update = 0; update < updates; ++update) {
+    for (std::ptrdiff_t row = 0; row < batch_rows; ++row) {
+      const std::size_t drawn = random() % rows.size();
+      const auto added = noise.row(static_cast<std::ptrdiff_t>(random() % noise.rows));
+      HazardFeatures values = rows[drawn];
+      for (std::ptrdiff_t input = 0; input < input_count; ++input) {
+        values[input] = (values[input] - standard.centre[input]) * standard.scale[input] + added[input];
+      }
+      std::ranges::copy(values, batch.row(row).begin());
+      batch_labels[row] = labels[drawn];
+    }
+    network.learn(batch, batch_labels, first_rate * (1 - static_cast<float>(update) / static_cast<float>(updates)));
+  }
+  return network.for_raw_rows(standard);
+}
+
+}  // namespace rouse
