@@ -69,10 +69,11 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string describe_log(const SessionLog& log) {
+  const std::string zone = log.zone.name().starts_with('/') ? "this host's zone" : log.zone.name();
   std::string text;
   for (const auto& file : log.summary.files) {
     text += fmt::format("Read {} from {} ({}).\n", counted(file.rows, "row"), printable(file.name), file.format);
-    if (file.has_local_times) text += fmt::format("  Times without an offset are in {}.\n", log.zone.name());
+    if (file.has_local_times) text += fmt::format("  Times without an offset are in {}.\n", zone);
     if (!file.has_desktops) text += "  It has no desktop column: one desktop a user, unless --map or --desktop says.\n";
   }
   constexpr std::array verbs{"Kept", "Merged", "Left out"};

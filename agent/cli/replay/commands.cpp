@@ -11,6 +11,7 @@
 #include "agent/cli/state_options.hpp"
 #include "agent/cli/terminal.hpp"
 #include "agent/config/schema.hpp"
+#include "agent/replay/report/report.hpp"
 
 namespace rouse {
 namespace {
@@ -31,6 +32,10 @@ Settings replay_settings(const Arguments& arguments) {
   if (const auto floor = arguments.get("--floor", parse_ready_rate)) {
     settings.common.forecast.ready_floor = floor;
     for (DesktopSettings& entry : settings.desktops) entry.forecast.ready_floor = floor;
+  }
+  if (const auto price = arguments.get("--price", parse_price)) {
+    settings.price_per_hour = price->per_hour;
+    if (!price->currency.empty()) settings.currency = price->currency;
   }
   return settings;
 }
@@ -64,6 +69,7 @@ int replay_log(const Arguments& arguments) {
   const SessionLog log = log_from(arguments, settings.common.calendar.zone);
   Replay replay{log, settings, replay_period(log, from, to), boot};
   check_output(arguments, "--timeline");
+  check_output(arguments, "--report");
 
   ReplayOutcome outcome{.policy = policy};
   {
@@ -71,13 +77,15 @@ int replay_log(const Arguments& arguments) {
     std::string activity = "Replaying";
     replay.on_progress = [&](double share) { progress.show(activity, share); };
     outcome.result = replay.run(policy);
+    const auto comparing = [&](const std::string& name) { activity = "Comparing " + name; };
+    if (arguments.has("--report")) outcome.sweeps = report_sweeps(replay, policy, comparing);
     if (arguments.has("--compare")) {
-      outcome.comparison = compare_policies(replay, policy.ready.value_or(settings.common.forecast.ready),
-                                            [&](const std::string& name) { activity = "Comparing " + name; });
+      outcome.comparison = compare_policies(replay, policy.ready.value_or(settings.common.forecast.ready), comparing);
     }
     replay.on_progress = {};
   }
   if (const auto file = arguments.text("--timeline")) write_output(*file, timeline_csv(outcome.result, log.zone));
+  if (const auto file = arguments.text("--report")) write_output(*file, replay_page(log, replay, outcome));
   if (arguments.has(json_option.name)) {
     fmt::print("{}\n", boost::json::serialize(replay_json(log, replay, outcome)));
   } else {
@@ -90,22 +98,25 @@ int replay_log(const Arguments& arguments) {
 
 std::vector<Command> replay_commands() {
   using enum Option::Kind;
-  return {{"replay", "Show what Rouse would have done on a log of logons",
-           with_log_options({
-               {"--from", "The first day to replay; earlier rows are history", value, "DAY"},
-               {"--to", "The day after the last", value, "DAY"},
-               {"--policy",
-                "blend (the default), hazard, bamboo, history, usual-time, schedule, timeout, always-on or oracle",
-                value, "NAME"},
-               {"--ready", "The share of logons that should find their desktop ready (95%)", value, "SHARE"},
-               {"--floor", "The share that each desktop should reach by itself", value, "SHARE"},
-               {"--boot", "The time from a desktop's start until it is ready (2m)", value, "TIME"},
-               {"--config", "A settings file, for calendars, waits and rules", value, "FILE"},
-               {"--compare", "Also replay every other policy, the rules tuned in hindsight"},
-               {"--timeline", "Write each time off to this CSV file", value, "FILE"},
-               json_option,
-           }),
-           replay_log}};
+  return {
+      {"replay", "Show what Rouse would have done on a log of logons",
+       with_log_options({
+           {"--from", "The first day to replay; earlier rows are history", value, "DAY"},
+           {"--to", "The day after the last", value, "DAY"},
+           {"--policy",
+            "blend (the default), hazard, bamboo, history, usual-time, schedule, timeout, always-on or oracle", value,
+            "NAME"},
+           {"--ready", "The share of logons that should find their desktop ready (95%)", value, "SHARE"},
+           {"--floor", "The share that each desktop should reach by itself", value, "SHARE"},
+           {"--boot", "The time from a desktop's start until it is ready (2m)", value, "TIME"},
+           {"--config", "A settings file, for calendars, waits and rules", value, "FILE"},
+           {"--compare", "Also replay every other policy, the rules tuned in hindsight"},
+           {"--timeline", "Write each time off to this CSV file", value, "FILE"},
+           {"--report", "Write a savings report to this HTML file", value, "FILE"},
+           {"--price", "For the report: what a running desktop costs an hour, such as \"0.12 EUR\"", value, "PRICE"},
+           json_option,
+       }),
+       replay_log}};
 }
 
 }  // namespace rouse

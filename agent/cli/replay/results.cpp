@@ -6,6 +6,7 @@
 
 #include "agent/cli/log_options.hpp"
 #include "agent/cli/terminal.hpp"
+#include "agent/replay/report/report.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -138,6 +139,11 @@ boost::json::object replay_json(const SessionLog& log, const Replay& replay, con
   json["by_desktop"] = std::move(each);
   if (outcome.comparison) json["comparison"] = comparison_json(*outcome.comparison);
   return json;
+}
+
+std::string replay_page(const SessionLog& log, const Replay& replay, const ReplayOutcome& outcome) {
+  return report_html({log, replay, outcome.result, policy_name(replay, outcome.policy),
+                      ready_asked(replay, outcome.policy), assumptions(log, replay), outcome.sweeps});
 }
 
 }  // namespace rouse
