@@ -82,8 +82,7 @@ double Network::learn(Matrix inputs, const Matrix& targets, std::mt19937* noise)
   for (std::size_t index = 0; index < targets.values.size(); ++index) {
     gradient.values[index] = (gradient.values[index] - targets.values[index]) / targets.rows;
   }
-  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer)
-    gradient = (*layer)->backward(std::move(gradient));
+  for (std::size_t layer = layers.size(); layer-- > 0;) gradient = layers[layer]->backward(std::move(gradient));
   return loss;
 }
 

@@ -109,6 +109,7 @@ HostRecording recording_at(const std::filesystem::path& path) {
 HostRecording read_host_recording(const std::filesystem::path& path) {
   HostRecording recording = recording_at(path);
   std::vector<std::pair<std::string, std::ptrdiff_t>> order;
+  order.reserve(recording.names.size());
   for (const std::string& name : recording.names) order.emplace_back(column_key(name), std::ssize(order));
   std::ranges::sort(order);
   const auto put_in_order = [&](auto&& cells) {

@@ -16,13 +16,15 @@ const char* learner_title(const HostView& view) { return name_of(view.judge.reci
 
 std::string why_not_the_model(const HostView& view) {
   const HostScore score = view.judge.score();
+  const char* title = learner_title(view);
+  const char* state = name_of(view.judge.model_state(), host_state_names);
   switch (view.verdict.basis) {
-    case HostBasis::no_model: return fmt::format("{} is not trained yet", learner_title(view));
-    case HostBasis::no_readings: return fmt::format("{} lacks three samples in a row", learner_title(view));
-    case HostBasis::unseen_state: return fmt::format("{} has hardly met this state", learner_title(view));
+    case HostBasis::no_model: return fmt::format("{} is not trained yet", title);
+    case HostBasis::no_readings: return fmt::format("{} lacks three samples in a row", title);
+    case HostBasis::unseen_state: return fmt::format("{} says {}, but has hardly met the probe's state", title, state);
     default:
-      return fmt::format("{} foretold {} of the last {} probes, and the probe before foretold {}", learner_title(view),
-                         score.model_right, score.probes, score.last_probe_right);
+      return fmt::format("{} says {}, but was right on {} of the last {} probes, and the probe before on {}", title,
+                         state, score.model_right, score.probes, score.last_probe_right);
   }
 }
 

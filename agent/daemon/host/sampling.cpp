@@ -32,24 +32,29 @@ HostSampling::HostSampling(Runtime& runtime) : runtime_(runtime) {
   for (const HostCollector& collector : host_collectors()) sources_.push_back({collector});
 }
 
-void HostSampling::take(const HostPaths& paths, std::function<void(const Sample&)> done) {
-  constexpr Millis deadline = 2s;
+void HostSampling::take(HostPaths paths, std::function<void(const Sample&)> done) {
+  paths_ = std::move(paths);
+  done_ = std::move(done);
   sample_ = {runtime_.now().time};
-  awaited_ = sources_.size();
-  for (Source& source : sources_) {
-    auto values = std::make_shared<ProcValues>();
-    source.job.run(
-        runtime_, deadline, [values, paths, read = source.collector.read] { *values = read(paths); },
-        [this, &source, values, done](bool succeeded) {
-          HostCounters counters;
-          if (succeeded) {
-            counters = {runtime_.now().uptime, std::move(*values)};
-            source.collector.add_readings(source.counters, counters, sample_);
-          }
-          source.counters = std::move(counters);
-          if (--awaited_ == 0) done(sample_);
-        });
-  }
+  ask(0);
+}
+
+void HostSampling::ask(std::size_t index) {
+  constexpr Millis deadline = 2s;
+  if (index == sources_.size()) return done_(sample_);
+  Source& source = sources_[index];
+  auto values = std::make_shared<ProcValues>();
+  source.job.run(
+      runtime_, deadline, [values, paths = paths_, read = source.collector.read] { *values = read(paths); },
+      [this, &source, index, values](bool succeeded) {
+        HostCounters counters;
+        if (succeeded) {
+          counters = {runtime_.now().uptime, std::move(*values)};
+          source.collector.add_readings(source.counters, counters, sample_);
+        }
+        source.counters = std::move(counters);
+        ask(index + 1);
+      });
 }
 
 }  // namespace rouse

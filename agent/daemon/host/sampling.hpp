@@ -26,7 +26,8 @@ class HostJob {
   std::shared_ptr<std::atomic<bool>> running_ = std::make_shared<std::atomic<bool>>();
 };
 
-// Takes samples with each collector on a worker of its own.
+// Takes samples, with each collector as a job of its own. They run in turn: side by side they would count each other
+// among the runnable tasks.
 class HostSampling {
  public:
   struct Source {
@@ -38,14 +39,17 @@ class HostSampling {
   explicit HostSampling(Runtime& runtime);
 
   // Calls `done` when every collector has answered or missed its deadline. One sample at a time.
-  void take(const HostPaths& paths, std::function<void(const Sample&)> done);
+  void take(HostPaths paths, std::function<void(const Sample&)> done);
   const std::vector<Source>& sources() const { return sources_; }
 
  private:
+  void ask(std::size_t index);
+
   Runtime& runtime_;
   std::vector<Source> sources_;
   Sample sample_;
-  std::size_t awaited_ = 0;
+  HostPaths paths_;
+  std::function<void(const Sample&)> done_;
 };
 
 }  // namespace rouse
