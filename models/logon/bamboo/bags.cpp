@@ -50,6 +50,16 @@ std::vector<std::vector<std::size_t>> draw_groups(std::size_t prime, std::vector
   return groups;
 }
 
+UserGroup group_of(std::span<const std::size_t> members, std::span<const SlotStates> pool) {
+  UserGroup group;
+  for (const std::size_t member : members) group.push_back(&pool[member]);
+  return group;
+}
+
+float member_state(const UserGroup& group, int k, SlotNumber slot) {
+  return group[k]->state(same_moment(group, *group[k], slot));
+}
+
 void append_bag(const UserGroup& group, SoupFeatures features, SlotNumber target, int k, std::vector<float>& rows) {
   for (const SlotStates* member : group) {
     features.append(*member, same_moment(group, *member, target), rows);
@@ -68,7 +78,7 @@ Bags make_bags(const UserGroup& group, SoupFeatures features, std::span<const Sl
     const bool thinned = is_steady(group, one.slot);
     if (thinned && !drawn(random)) continue;
     for (int k = 0; k < std::ssize(group); ++k) {
-      const float label = group[k]->state(same_moment(group, *group[k], one.slot));
+      const float label = member_state(group, k, one.slot);
       if (std::isnan(label)) continue;
       append_bag(group, features, one.slot, k, bags.instances);
       bags.labels.insert(bags.labels.end(), group.size(), label);

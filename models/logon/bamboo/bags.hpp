@@ -17,6 +17,10 @@ std::vector<std::size_t> supporting_candidates(std::span<const SlotStates> pool,
 std::vector<std::vector<std::size_t>> draw_groups(std::size_t prime, std::vector<std::size_t> candidates, int size,
                                                   int count, std::mt19937_64& random);
 
+UserGroup group_of(std::span<const std::size_t> members, std::span<const SlotStates> pool);
+
+// Member k's state at the moment of the prime user's `slot`.
+float member_state(const UserGroup& group, int k, SlotNumber slot);
 // The bag (X, k) for the prime user's slot `target`: for each member, their features at that moment and then k.
 void append_bag(const UserGroup& group, SoupFeatures features, SlotNumber target, int k, std::vector<float>& rows);
 

@@ -41,8 +41,7 @@ class BambooTrainer {
   GroupResult try_group(std::span<const std::size_t> members, std::span<const SlotCase> learned,
                         std::span<const SlotCase> held_out, std::mt19937_64& random) const {
     GroupResult result{{.features = split_.features}};
-    UserGroup group;
-    for (const std::size_t member : members) group.push_back(&split_.states[member]);
+    const UserGroup group = group_of(members, split_.states);
     for (const std::size_t member : members.subspan(1)) result.model.supporters.push_back(history_[member].id);
 
     const Bags bags = make_bags(group, split_.features, learned, options_.steady_slots, random);
