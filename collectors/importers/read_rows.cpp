@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
+#include <utility>
 
 #include "collectors/importers/csv_table.hpp"
 #include "collectors/importers/json_table.hpp"
@@ -196,6 +198,9 @@ TextTable open_log_table(std::string bytes, const std::string& file, const Chose
     throw BadInput(file + ": not text; unpack it, or save it as CSV in UTF-8");
   }
   if (looks_like_json(text)) return parse_json_table(text, file);
+  if (std::cmp_greater(std::ranges::count(text, '\n'), most_log_rows + 1)) {
+    throw BadInput(fmt::format("{}: more than the limit of {} rows; split the log", file, most_log_rows));
+  }
   if (looks_like_last(text)) return parse_last(std::move(text), file);
   return parse_csv_table(std::move(text), file,
                          [&](const std::vector<std::string>& header) { return recognise(header, chosen).has_value(); });

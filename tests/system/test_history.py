@@ -119,8 +119,9 @@ def test_an_import_waits_for_another_writer(state):
 
 def test_an_export_moves_history_unchanged_and_holds_no_formula(state, empty):
     state.sql("INSERT INTO desktops (id, name) VALUES (7, '=1+1')")
-    state.sql("""INSERT INTO sessions VALUES (7, 1740470000, '', 1740470100, 2), (7, 1740471000, '@sum(1)', 1740471000, 0),
-                 (7, 1740472000, 'a;-1,"b"', 1740472100, 1), (1, 1740470470, 'CORP\\Alice', 1740484000, 0)""")
+    state.sql("""INSERT INTO sessions VALUES (7, 1740470000, '', 1740470100, 2),
+                 (7, 1740471000, '@sum(1)', 1740471000, 0), (7, 1740472000, 'a;-1,"b"', 1740472100, 1),
+                 (1, 1740470470, 'CORP\\Alice', 1740484000, 0)""")
     exported = state.export()
     assert exported == HEADER + """'=1+1,,2025-02-25T07:53:20Z,2025-02-25T07:55:00Z
 '=1+1,'@sum(1),2025-02-25T08:10:00Z,2025-02-25T08:10:00Z

@@ -55,7 +55,8 @@ def test_the_page_gives_the_replays_own_figures_and_its_dates(report):
     assert f"Hours saved {saved:,.0f} of 1,008 desktop-hours" in page.text
     assert f"Money saved {saved / 2:,.0f} <b> at 0.5 <b> a desktop-hour" in page.text
     assert f"Ready rate {figures['ready_rate']:.1%} {figures['cold_logons']} of 33 logons" in page.text
-    assert "20 January 2025 to 2 February 2025" in page.text
+    assert "20 January to 2 February 2025" in page.text
+    assert "rough guide" in page.text
 
 
 def test_the_page_has_every_curve_logon_and_desktop(report):

@@ -1,6 +1,5 @@
 #include "agent/replay/report/markup.hpp"
 
-#include <cctz/time_zone.h>
 #include <fmt/core.h>
 
 #include "models/values/text.hpp"
@@ -24,7 +23,14 @@ std::string grouped_number(double value, int decimals) {
 
 std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::string long_day(Day day) { return cctz::format("%-d %B %Y", Time{day.time_since_epoch()}, cctz::utc_time_zone()); }
+std::string days_of(Interval period, const Zone& zone) {
+  const auto first = [&](const char* layout) { return cctz::format(layout, period.from, zone.rules()); };
+  const auto last = [&](const char* layout) { return cctz::format(layout, period.to - 1s, zone.rules()); };
+  constexpr auto whole = "%-d %B %Y";
+  if (first(whole) == last(whole)) return last(whole);
+  const char* differing = first("%Y") != last("%Y") ? whole : (first("%m") != last("%m") ? "%-d %B" : "%-d");
+  return fmt::format("{} to {}", first(differing), last(whole));
+}
 
 std::string spoken_duration(Duration duration) {
   return duration % 1min == 0s ? number_of(duration / 1min, "minute") : number_of(duration / 1s, "second");

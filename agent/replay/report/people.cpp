@@ -70,8 +70,8 @@ std::string logon_heat_map(const Report& report) {
                           heat_map_days.at(day), hour++, count);
     }
   }
-  return html + fmt::format(R"(</tr></table><p class="legend"><span>0<i class="ramp"></i>{} logons</span></p>)",
-                            grouped_number(most));
+  return html + fmt::format(R"(</tr></table><p class="legend"><span>0<i class="ramp"></i>{}</span></p>)",
+                            number_of(most, "logon"));
 }
 
 std::string worst_served_users(const Report& report) {

@@ -18,12 +18,6 @@ std::string_view report_asset(std::string_view name) {
   return assets.at(name);
 }
 
-std::string days_of(Interval period, const Zone& zone) {
-  const Day first = day_of(zone.local(period.from));
-  const Day last = day_of(zone.local(period.to - 1s));
-  return first == last ? long_day(first) : fmt::format("{} to {}", long_day(first), long_day(last));
-}
-
 std::string headline_tile(std::string_view label, std::string_view value, std::string_view remark) {
   return fmt::format("<div><dt>{}</dt><dd><b>{}</b>{}</dd></div>\n", label, value, remark);
 }
@@ -66,12 +60,22 @@ std::string headline(const Report& report) {
                      100 * in_hours(total.idle - total.idle_on) / in_hours(total.watched));
 }
 
+std::string short_log_caution(const Report& report) {
+  constexpr int enough_logons = 100;
+  const Duration history = report.replay.period().from - report.log.span.from;
+  if (history >= std::chrono::days{13} && report.result.total.logons >= enough_logons) return "";
+  return fmt::format(
+      "<p class=\"caution\">Take these figures as a rough guide: they rest on fewer than {} logons, or on less than "
+      "two weeks of earlier history.</p>",
+      enough_logons);
+}
+
 std::string method_notes(const Report& report) {
   const SessionLog& log = report.log;
   std::vector<std::string> notes{
-      fmt::format("The log has {} from {}. This is a replay of its days from {}, under the {} policy.",
+      fmt::format("The log has {} ({}). Those before the replay served as history for the {} policy.",
                   number_of(log.sessions.size(), "session"), days_of({log.span.from, log.span.to + 1s}, log.zone),
-                  days_of(report.replay.period(), log.zone), report.policy),
+                  report.policy),
       "Savings are counted against leaving every desktop on all the time. They become money where a sleeping desktop "
       "is not paid for, or makes room for another."};
   notes.insert(notes.end(), report.assumptions.begin(), report.assumptions.end());
@@ -126,11 +130,11 @@ std::string report_html(const Report& report) {
       arg("headline", headline(report)), arg("desktops", number_of(report.result.total.desktops, "desktop")),
       arg("days", days_of(period, zone)),
       arg("zone", zone.name().starts_with('/') ? "local time" : html_text(zone.name())),
-      arg("tiles", headline_tiles(report)), arg("chart", trade_off_chart(report)),
-      arg("ready_rate", percent_text(report.result.total.ready_rate())), arg("policies", trade_off_table(report)),
-      arg("heat_map", logon_heat_map(report)), arg("worst_served", worst_served_users(report)),
-      arg("week", days_of(shown_week(period, zone), zone)), arg("timelines", week_timelines(report)),
-      arg("notes", method_notes(report)));
+      arg("tiles", headline_tiles(report)), arg("caution", short_log_caution(report)),
+      arg("chart", trade_off_chart(report)), arg("ready_rate", percent_text(report.result.total.ready_rate())),
+      arg("policies", trade_off_table(report)), arg("heat_map", logon_heat_map(report)),
+      arg("worst_served", worst_served_users(report)), arg("week", days_of(shown_week(period, zone), zone)),
+      arg("timelines", week_timelines(report)), arg("notes", method_notes(report)));
 }
 
 }  // namespace rouse

@@ -30,12 +30,11 @@ std::string desktop_strip(const Report& report, const LoggedDesktop& logged, con
       waits += fmt::format("M{} .5h0", minute_in(week, logon));
     }
   }
-  return fmt::format(
-      R"(<div class="strip"><bdi title="{0}">{0}</bdi><svg viewBox="0 0 {1} 1" preserveAspectRatio="none">)"
-      R"(<path class="asleep" d="{2}"/><path class="used" d="{3}"/><use href="#midnights"/>)"
-      R"(<path class="halo" d="{4}"/><path class="wait" d="{4}"/></svg></div>)"
-      "\n",
-      html_text(replayed.name), minute_in(week, week.to), asleep, in_use, waits);
+  return fmt::format(R"(<div class="strip"><bdi>{0}</bdi><svg viewBox="0 0 {1} 1" preserveAspectRatio="none">)"
+                     R"(<path class="asleep" d="{2}"/><path class="used" d="{3}"/><use href="#midnights"/>)"
+                     R"(<path class="halo" d="{4}"/><path class="wait" d="{4}"/></svg></div>)"
+                     "\n",
+                     html_text(replayed.name), minute_in(week, week.to), asleep, in_use, waits);
 }
 
 // The names of the days, and the lines between them that each strip draws.

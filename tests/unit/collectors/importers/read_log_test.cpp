@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "collectors/importers/names.hpp"
+#include "collectors/importers/read_rows.hpp"
 #include "collectors/presence/merge.hpp"
 #include "logs.hpp"
 #include "tests/support/files.hpp"
@@ -120,6 +121,10 @@ TEST_CASE("a few rows cannot claim more time than the limit") {
   std::string rows;
   for (int user = 0; user < 600; ++user) rows += fmt::format("u{},1990-01-01 00:00,2099-01-01 00:00\n", user);
   CHECK_THROWS_WITH(in_times_table(rows), Contains("desktop-days"));
+}
+
+TEST_CASE("too many rows are refused before any is read") {
+  CHECK_THROWS_WITH(in_times_table("nonsense" + std::string(most_log_rows + 1, '\n')), Contains("10000000 rows"));
 }
 
 TEST_CASE("a map that gives a user two desktops is refused") {
