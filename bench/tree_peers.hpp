@@ -1,7 +1,6 @@
 #pragma once
 
-// XGBoost (2.1 or later) and LightGBM, loaded from a path and set up to be as quick as they can: one thread, rows
-// binned once, and one booster for all fits on those rows, fed with gradients so that no fit pays for making another.
+// XGBoost (2.1 or later) and LightGBM, loaded from a path, on one thread and with their rows binned once.
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -46,6 +45,8 @@ struct PeerInput {
 class PeerBooster {
  public:
   virtual ~PeerBooster() = default;
+  // Makes a new booster on the same binned rows. It must be called before the first tree.
+  virtual void restart() = 0;
   // Adds a tree, and gives each row's sum over all trees so far. False if it found no split and added none.
   virtual bool grow(std::span<const float> gradients, std::span<const float> hessians, std::span<double> totals) = 0;
   virtual std::vector<TreeNode> trees(int first, int count) const = 0;
@@ -53,12 +54,17 @@ class PeerBooster {
 
 class XgboostPeer : public PeerBooster {
  public:
-  XgboostPeer(PeerLibrary library, const PeerInput& input) : call_(library) {
+  XgboostPeer(PeerLibrary library, const PeerInput& input) : call_(library), input_(input) {
     void* handle = nullptr;
     call_("XGDMatrixCreateFromMat_omp", input.values.data(), input.labels.size(), input.columns,
           std::numeric_limits<float>::quiet_NaN(), &handle, 1);
     matrix_ = call_.owning(handle, "XGDMatrixFree");
-    void* matrix = handle;
+  }
+
+  void restart() override {
+    void* matrix = matrix_.get();
+    void* handle = nullptr;
+    grown_ = 0;
     call_("XGBoosterCreate", &matrix, std::uint64_t{1}, &handle);
     booster_ = call_.owning(handle, "XGBoosterFree");
     const auto set = [&](const char* name, const auto& value) {
@@ -69,12 +75,12 @@ class XgboostPeer : public PeerBooster {
     set("tree_method", "hist");
     set("grow_policy", "lossguide");
     set("max_depth", 0);
-    set("max_bin", input.bins);
-    set("max_leaves", input.options.leaves);
-    set("eta", input.options.rate);
-    set("lambda", input.options.l2);
-    set("min_child_weight", input.options.min_leaf_rows * 0.1);  // it has no limit in rows
-    set("colsample_bytree", input.options.column_share);
+    set("max_bin", input_.bins);
+    set("max_leaves", input_.options.leaves);
+    set("eta", input_.options.rate);
+    set("lambda", input_.options.l2);
+    set("min_child_weight", input_.options.min_leaf_rows * 0.1);  // it has no limit in rows
+    set("colsample_bytree", input_.options.column_share);
   }
 
   bool grow(std::span<const float> gradients, std::span<const float> hessians, std::span<double> totals) override {
@@ -114,6 +120,7 @@ class XgboostPeer : public PeerBooster {
   }
 
   PeerLibrary call_;
+  PeerInput input_;
   std::shared_ptr<void> matrix_, booster_;
   int grown_ = 0;
 };
@@ -122,7 +129,7 @@ class LightgbmPeer : public PeerBooster {
  public:
   // `layout` is "row" or "col": how it builds histograms.
   LightgbmPeer(PeerLibrary library, const PeerInput& input, const char* layout) : call_(library) {
-    const std::string parameters = fmt::format(
+    parameters_ = fmt::format(
         "objective=custom metric=none num_threads=1 verbosity=-1 force_{}_wise=true max_bin={} num_leaves={} "
         "learning_rate={} lambda_l2={} min_data_in_leaf={} feature_fraction={} bin_construct_sample_cnt=50000",
         layout, input.bins, input.options.leaves, input.options.rate, input.options.l2, input.options.min_leaf_rows,
@@ -130,10 +137,14 @@ class LightgbmPeer : public PeerBooster {
     const auto rows = static_cast<int>(input.labels.size());
     void* handle = nullptr;
     call_("LGBM_DatasetCreateFromMat", input.values.data(), 0, rows, static_cast<int>(input.columns), 1,
-          parameters.c_str(), static_cast<void*>(nullptr), &handle);
+          parameters_.c_str(), static_cast<void*>(nullptr), &handle);
     dataset_ = call_.owning(handle, "LGBM_DatasetFree");
     call_("LGBM_DatasetSetField", handle, "label", input.labels.data(), rows, 0);
-    call_("LGBM_BoosterCreate", dataset_.get(), parameters.c_str(), &handle);
+  }
+
+  void restart() override {
+    void* handle = nullptr;
+    call_("LGBM_BoosterCreate", dataset_.get(), parameters_.c_str(), &handle);
     booster_ = call_.owning(handle, "LGBM_BoosterFree");
   }
 
@@ -166,6 +177,7 @@ class LightgbmPeer : public PeerBooster {
   }
 
   PeerLibrary call_;
+  std::string parameters_;
   std::shared_ptr<void> dataset_, booster_;
 };
 

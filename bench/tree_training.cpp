@@ -25,9 +25,14 @@ double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC
 double uncounted_seconds = 0;
 double counted_seconds() { return cpu_seconds() - uncounted_seconds; }
 
-// One logistic fit after another, on the same rows.
-InstanceLearner fits_of(const std::shared_ptr<PeerBooster>& booster, const PeerInput& input) {
-  return [=, totals = std::vector<double>(input.labels.size()), grown = 0](std::span<const float> weights) mutable {
+// One logistic fit after another, on the same rows. A booster is fed gradients, so it can be kept for the next fit.
+InstanceLearner fits_of(const std::shared_ptr<PeerBooster>& booster, const PeerInput& input, bool kept) {
+  return [=, totals = std::vector<double>(), grown = 0](std::span<const float> weights) mutable {
+    if (!kept || totals.empty()) {
+      booster->restart();
+      totals.assign(weights.size(), 0);
+      grown = 0;
+    }
     const double positive = std::inner_product(weights.begin(), weights.end(), input.labels.begin(), 1e-3);
     const auto base =
         static_cast<float>(std::log(positive / (std::reduce(weights.begin(), weights.end(), 2e-3) - positive)));
@@ -69,15 +74,19 @@ std::vector<Contender> contenders(PeerLibrary xgboost, PeerLibrary lightgbm) {
       return fit_trees(rows, {input.labels, weights}, input.options);
     };
   };
-  const auto light = [=](const char* layout) {
-    return
-        [=](const PeerInput& input) { return fits_of(std::make_shared<LightgbmPeer>(lightgbm, input, layout), input); };
+  const auto light = [=](const char* layout, bool kept) {
+    return [=](const PeerInput& input) {
+      return fits_of(std::make_shared<LightgbmPeer>(lightgbm, input, layout), input, kept);
+    };
+  };
+  const auto extreme = [=](const PeerInput& input) {
+    return fits_of(std::make_shared<XgboostPeer>(xgboost, input), input, true);
   };
   return {{"Rouse", ours},
-          {"LightGBM, by row", light("row")},
-          {"LightGBM, by column", light("col")},
-          {"XGBoost",
-           [=](const PeerInput& input) { return fits_of(std::make_shared<XgboostPeer>(xgboost, input), input); }}};
+          {"LightGBM, by row", light("row", true)},
+          {"LightGBM, by column", light("col", true)},
+          {"XGBoost", extreme},
+          {"LightGBM, by row, a booster a fit", light("row", false)}};
 }
 
 struct Outcome {
@@ -95,7 +104,7 @@ void race(const std::vector<Contender>& all, int turns, const std::function<Outc
     }
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
-    fmt::print("  {:20} {:7.3f} s  {:5.2f}x  AUC {:.4f}  {:5.1f} KiB\n", all[i].name, best[i].seconds,
+    fmt::print("  {:34} {:7.3f} s  {:5.2f}x  AUC {:.4f}  {:5.1f} KiB\n", all[i].name, best[i].seconds,
                best[i].seconds / best[0].seconds, best[i].auc, static_cast<double>(best[i].bytes) / 1024);
   }
 }
@@ -125,7 +134,7 @@ void race_pooled(const std::vector<Contender>& all, const History& history, Inte
   const std::vector<float> weights(labels.size(), 1);
   const TreeOptions options{.trees = 250, .leaves = 15, .rate = 0.04F, .min_leaf_rows = 80, .column_share = 0.5F};
   fmt::print("Pooled trees, {} rows of {} columns\n", labels.size(), hazard_feature_count);
-  race(all, 3, [&](const Contender& contender) {
+  race(all, 2, [&](const Contender& contender) {
     const double start = counted_seconds();
     const TreeFit fit =
         contender.learner({values, hazard_feature_count, BinnedRows::most_bins, labels, options})(weights);
@@ -151,7 +160,7 @@ int main(int argc, char** argv) try {
   const Interval test{Zone{}.at(parse_day(argv[4])), Zone{}.at(parse_day(argv[5]))};
   const std::string only = argc > 6 ? argv[6] : "";
   if (only != "pooled") race_bamboo(all, history, test);
-  if (only != "bamboo") race_pooled(all, history, test);
+  if (only != "bamboo") race_pooled({all.begin(), all.end() - 1}, history, test);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

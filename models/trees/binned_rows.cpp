@@ -1,9 +1,11 @@
 #include "models/trees/binned_rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 #include <stdexcept>
 
@@ -66,15 +68,42 @@ BinnedRows::BinnedRows(std::span<const float> values, std::size_t columns, std::
     boost::sort::pdqsort_branchless(present.begin(), present.end());
     edges_.push_back(quantile_edges(present, max_bins));
   }
+  fill_bins(values);
+  bundle_columns();
+}
 
+// The search of bin_among, taken a step at a time for many rows, so that no row waits for another.
+void BinnedRows::fill_bins(std::span<const float> values) {
+  std::array<float, rows_in_cache> part{};
   for (std::size_t first = 0; first < rows_; first += rows_in_cache) {
-    const std::size_t last = std::min(first + rows_in_cache, rows_);
-    for (std::size_t column = 0; column < columns; ++column) {
-      const auto column_edges = edges(column);
-      std::uint8_t* const out = bins_.data() + column * rows_;
-      for (std::size_t row = first; row < last; ++row)
-        out[row] = bin_among(column_edges, values[row * columns + column]);
+    const std::size_t count = std::min(rows_in_cache, rows_ - first);
+    for (std::size_t column = 0; column < columns(); ++column) {
+      for (std::size_t i = 0; i < count; ++i) part[i] = values[(first + i) * columns() + column];
+      const std::span<const float> limits = edges(column);
+      std::array<std::uint32_t, rows_in_cache> below{};
+      for (std::uint32_t size = limits.size(); size > 1; size -= size / 2) {
+        const float* middles = &limits[size / 2 - 1];
+        for (std::size_t i = 0; i < count; ++i)
+          below[i] += static_cast<std::uint32_t>(middles[below[i]] < part[i]) * (size / 2);
+      }
+      std::uint8_t* out = &bins_[column * rows_ + first];
+      for (std::size_t i = 0; i < count; ++i) out[i] = std::isnan(part[i]) ? missing_bin : below[i] + 1;
     }
+  }
+}
+
+// Each column joins the first bundle with room for it, starting with the columns that have most bins.
+void BinnedRows::bundle_columns() {
+  constexpr std::size_t most_bundled_bins = 64;
+  std::vector<std::size_t> order(columns());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t column) { return edges(column).size(); });
+  for (const std::size_t column : order) {
+    if (edges(column).size() > most_bundled_bins) continue;
+    const auto takes_it = [&](ColumnBundle& bundle) {
+      return bundle.try_to_add(column, bins(column), edges(column).size() + 1);
+    };
+    if (std::ranges::none_of(bundles_, takes_it)) takes_it(bundles_.emplace_back(rows_));
   }
 }
 

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "models/trees/bundles.hpp"
+
 namespace rouse {
 
 // Training rows with each value replaced by the number of its quantile bin. Bin once, then fit any number of models.
@@ -22,11 +24,16 @@ class BinnedRows {
   const std::uint8_t* bins(std::size_t column) const { return bins_.data() + column * rows_; }
   // Bin b, counted from 1, holds the values above edge b − 2 up to edge b − 1. The last edge is infinite.
   std::span<const float> edges(std::size_t column) const { return edges_[column]; }
+  std::span<const ColumnBundle> bundles() const { return bundles_; }
 
  private:
+  void fill_bins(std::span<const float> values);
+  void bundle_columns();
+
   std::size_t rows_ = 0;
   std::vector<std::vector<float>> edges_;
   std::vector<std::uint8_t> bins_;  // one column after another
+  std::vector<ColumnBundle> bundles_;
 };
 
 // The number of the bin that holds `value`. Searches without branches, since they would be mispredicted.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "models/numeric/kernels.hpp"
 #include "models/trees/tree_grower.hpp"
 
 namespace rouse {
@@ -51,8 +52,10 @@ class LossSlopes {
 
   const FixedGradients& at(std::span<const float> margins) {
     if (loss_ == TreeLoss::logistic) {
-      constexpr float widest = 15;  // beyond it a float's chance rounds to 1, and the hessian to 0
-      chances_ = (1 + (-as_array(margins).max(-widest).min(widest)).exp()).inverse();
+      constexpr float widest = 12;  // beyond it a float's chance has no digits left for the hessian
+      chances_ = as_array(margins).max(-widest).min(widest);
+      apply_tanh({chances_.data(), margins.size()}, 0.5F);
+      chances_ = (1 + chances_) / 2;
       gradients_ = weights_ * (chances_ - labels_);
       hessians_ = weights_ * chances_ * (1 - chances_);
     } else {

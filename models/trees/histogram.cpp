@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace rouse {
 namespace {
@@ -26,58 +27,58 @@ void add_rows(GradientSum* histogram, const HistogramColumn* columns, std::span<
   }
 }
 
-constexpr std::array row_adders{add_rows<1>, add_rows<2>, add_rows<3>, add_rows<4>,
-                                add_rows<5>, add_rows<6>, add_rows<7>, add_rows<columns_a_pass>};
-
-// Raises `best`, whose gain here is still Σ G² / (H + l2) over both sides, by moving bins to the left one at a time.
-void scan_bins(const GradientSum* sums, const HistogramColumn& column, GradientSum total, SplitLimits limits,
-               bool missing_left, BinSplit& best) {
-  GradientSum left = missing_left ? sums[BinnedRows::missing_bin] : GradientSum{};
-  for (std::size_t bin = 1; bin < column.size; ++bin) {
-    left += sums[bin];
-    const GradientSum right = total - left;
-    if (left[count_lane] < limits.min_rows) continue;
-    if (right[count_lane] < limits.min_rows) break;
-    const auto left_gradient = static_cast<float>(left[gradient_lane]);
-    const auto right_gradient = static_cast<float>(right[gradient_lane]);
-    const float gain = left_gradient * left_gradient / (static_cast<float>(left[hessian_lane]) + limits.l2) +
-                       right_gradient * right_gradient / (static_cast<float>(right[hessian_lane]) + limits.l2);
-    if (gain > best.gain) [[unlikely]] {
-      best = {gain, &column, static_cast<std::uint8_t>(bin), missing_left, left};
-    }
-  }
-}
-
-}  // namespace
-
-void fill_histogram(std::span<GradientSum> histogram, std::span<const HistogramColumn> columns,
-                    std::span<const std::uint32_t> rows, const GradientSum* gradients) {
-  std::ranges::fill(histogram, GradientSum{});
+void add_in_passes(GradientSum* histogram, std::span<const HistogramColumn> columns,
+                   std::span<const std::uint32_t> rows, const GradientSum* gradients) {
+  static constexpr std::array adders{add_rows<1>, add_rows<2>, add_rows<3>, add_rows<4>,
+                                     add_rows<5>, add_rows<6>, add_rows<7>, add_rows<columns_a_pass>};
   for (std::size_t passes = (columns.size() + columns_a_pass - 1) / columns_a_pass; passes > 0; --passes) {
     const std::size_t count = columns.size() / passes;
-    row_adders[count - 1](histogram.data(), columns.data(), rows, gradients);
+    adders[count - 1](histogram, columns.data(), rows, gradients);
     columns = columns.subspan(count);
   }
 }
 
-BinSplit best_split(std::span<const GradientSum> histogram, std::span<const HistogramColumn> columns, GradientSum total,
-                    SplitLimits limits) {
-  constexpr float above_rounding = 1.00001F;
-  const auto gradient = static_cast<float>(total[gradient_lane]);
-  const float unsplit = gradient * gradient / (static_cast<float>(total[hessian_lane]) + limits.l2);
-  BinSplit best{.gain = unsplit * above_rounding};
-  for (const HistogramColumn& column : columns) {
-    const GradientSum* sums = &histogram[column.offset];
-    scan_bins(sums, column, total, limits, false, best);
-    if (sums[BinnedRows::missing_bin][count_lane] > 0) scan_bins(sums, column, total, limits, true, best);
+constexpr auto all_codes = [] {
+  std::array<std::uint32_t, ColumnBundle::most_codes> codes{};
+  std::iota(codes.begin(), codes.end(), 0);
+  return codes;
+}();
+
+}  // namespace
+
+HistogramLayout::HistogramLayout(const BinnedRows& rows, const std::vector<bool>& chosen) {
+  std::vector<HistogramColumn> by_column(rows.columns());
+  for (std::size_t column = 0; column < rows.columns(); ++column) {
+    if (!chosen[column]) continue;
+    const std::size_t size = 1 + (rows.edges(column).size() + bins_a_scan - 1) / bins_a_scan * bins_a_scan;
+    by_column[column] = columns_.emplace_back(static_cast<std::uint16_t>(column), rows.bins(column), size_, size);
+    size_ += size;
   }
-  if (best.column == nullptr) return {};
-  best.gain -= unsplit;
-  // With no missing value to learn from, later ones follow the majority.
-  if (histogram[best.column->offset + BinnedRows::missing_bin][count_lane] == 0) {
-    best.missing_left = best.left[count_lane] > total[count_lane] / 2;
+  std::size_t end = size_;
+  for (const ColumnBundle& bundle : rows.bundles()) {
+    Spread spread{end, bundle.code_count};
+    for (const auto& [column, bin_of_code] : bundle.members) {
+      if (chosen[column]) spread.members.emplace_back(by_column[column]).bins = bin_of_code.data();
+    }
+    if (spread.members.size() < 2) continue;
+    for (const HistogramColumn& member : spread.members) by_column[member.column].bins = nullptr;
+    sources_.push_back({0, bundle.codes.data(), end, bundle.code_count});
+    spreads_.push_back(std::move(spread));
+    end += bundle.code_count;
   }
-  return best;
+  std::ranges::copy_if(by_column, std::back_inserter(sources_), [](const auto& one) { return one.bins != nullptr; });
+  room_ = end;
+}
+
+void HistogramLayout::fill(GradientSum* histogram, std::span<const std::uint32_t> rows,
+                           const GradientSum* gradients) const {
+  const bool bundled = rows.size() > ColumnBundle::most_codes;  // for fewer rows the codes are the longer way
+  std::fill_n(histogram, bundled ? room_ : size_, GradientSum{});
+  add_in_passes(histogram, bundled ? sources_ : columns_, rows, gradients);
+  if (!bundled) return;
+  for (const Spread& spread : spreads_) {
+    add_in_passes(histogram, spread.members, std::span{all_codes}.first(spread.codes), histogram + spread.offset);
+  }
 }
 
 }  // namespace rouse

@@ -15,31 +15,40 @@ inline constexpr int gradient_lane = 0;
 inline constexpr int hessian_lane = 1;
 inline constexpr int count_lane = 2;
 
+inline constexpr std::size_t bins_a_scan = 4;
+
 // Where a column's bins lie in a histogram.
 struct HistogramColumn {
-  std::uint16_t column;
-  const std::uint8_t* bins;
-  std::size_t offset;
-  std::size_t size;  // with the bin for missing values
+  std::uint16_t column = 0;
+  const std::uint8_t* bins = nullptr;
+  std::size_t offset = 0;
+  std::size_t size = 0;  // the bin for missing values, then a multiple of bins_a_scan
 };
 
-struct SplitLimits {
-  int min_rows;
-  float l2;  // in the hessian's fixed-point unit, and above 0
+// The histograms of some chosen columns.
+class HistogramLayout {
+ public:
+  HistogramLayout() = default;
+  HistogramLayout(const BinnedRows& rows, const std::vector<bool>& chosen);
+
+  std::span<const HistogramColumn> columns() const { return columns_; }
+  std::size_t size() const { return size_; }
+  std::size_t room() const { return room_; }  // that `fill` needs; it uses what lies past `size` for its own sums
+  void fill(GradientSum* histogram, std::span<const std::uint32_t> rows, const GradientSum* gradients) const;
+
+ private:
+  // How a bundle's sums by code become its columns' sums by bin.
+  struct Spread {
+    std::size_t offset;
+    std::size_t codes;
+    std::vector<HistogramColumn> members;
+  };
+
+  std::vector<HistogramColumn> columns_;
+  std::vector<HistogramColumn> sources_;  // bundles, and the columns in none
+  std::vector<Spread> spreads_;
+  std::size_t size_ = 0;
+  std::size_t room_ = 0;
 };
-
-struct BinSplit {
-  float gain = 0;  // 0 if there is no split
-  const HistogramColumn* column = nullptr;
-  std::uint8_t last_left_bin = 0;
-  bool missing_left = false;
-  GradientSum left{};
-};
-
-void fill_histogram(std::span<GradientSum> histogram, std::span<const HistogramColumn> columns,
-                    std::span<const std::uint32_t> rows, const GradientSum* gradients);
-
-BinSplit best_split(std::span<const GradientSum> histogram, std::span<const HistogramColumn> columns, GradientSum total,
-                    SplitLimits limits);
 
 }  // namespace rouse

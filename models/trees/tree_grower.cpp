@@ -34,7 +34,7 @@ TreeGrower::TreeGrower(const BinnedRows& rows, const TreeOptions& options)
 }
 
 void TreeGrower::grow(const FixedGradients& gradients, TreeFit& fit) {
-  draw_columns();
+  if (options_.column_share < 1 || histograms_.empty()) draw_columns();
   branches_.assign(1, draw_root(gradients));
   for (int leaves = 2; leaves <= options_.leaves; ++leaves) {
     const auto open_gain = [](const Branch& branch) { return branch.left == 0 ? branch.split.gain : 0; };
@@ -48,16 +48,14 @@ void TreeGrower::grow(const FixedGradients& gradients, TreeFit& fit) {
 
 void TreeGrower::draw_columns() {
   auto wanted = std::max<std::size_t>(1, std::lround(options_.column_share * static_cast<float>(rows_.columns())));
-  columns_.clear();
-  histogram_size_ = 0;
+  std::vector<bool> chosen(rows_.columns());
   for (std::size_t column = 0; column < rows_.columns(); ++column) {
-    if (random_() % (rows_.columns() - column) >= wanted) continue;
-    --wanted;
-    const std::size_t size = rows_.edges(column).size() + 1;
-    columns_.push_back({static_cast<std::uint16_t>(column), rows_.bins(column), histogram_size_, size});
-    histogram_size_ += size;
+    chosen[column] = random_() % (rows_.columns() - column) < wanted;
+    if (chosen[column]) --wanted;
   }
-  histograms_.resize(std::max(histograms_.size(), histogram_size_ * options_.leaves));
+  layout_ = {rows_, chosen};
+  // They are filled in order, so each has the room after it to work in.
+  histograms_.resize(std::max(histograms_.size(), layout_.size() * (options_.leaves - 2) + layout_.room()));
 }
 
 TreeGrower::Branch TreeGrower::draw_root(const FixedGradients& gradients) {
@@ -68,20 +66,20 @@ TreeGrower::Branch TreeGrower::draw_root(const FixedGradients& gradients) {
     sampled = move_to_front(order_, spare_.data(), [&](std::uint32_t) { return random_() < limit; });
   }
   Branch root{Rows{order_}.first(sampled), Rows{order_}.subspan(sampled), {}, histogram_number(0)};
-  fill_histogram(root.histogram, columns_, root.sampled, gradients.rows.data());
-  for (const GradientSum bin : root.histogram.first(columns_.front().size)) root.total += bin;
+  layout_.fill(root.histogram.data(), root.sampled, gradients.rows.data());
+  for (const GradientSum bin : root.histogram.first(layout_.columns().front().size)) root.total += bin;
   find_split(root, gradients);
   return root;
 }
 
 std::span<GradientSum> TreeGrower::histogram_number(std::size_t number) {
-  return std::span{histograms_}.subspan(number * histogram_size_, histogram_size_);
+  return std::span{histograms_}.subspan(number * layout_.size(), layout_.size());
 }
 
 void TreeGrower::find_split(Branch& branch, const FixedGradients& gradients) const {
   if (branch.total[count_lane] < 2 * options_.min_leaf_rows) return;
   const auto l2 = static_cast<float>(options_.l2 / gradients.hessian_unit + 1);
-  branch.split = best_split(branch.histogram, columns_, branch.total, {options_.min_leaf_rows, l2});
+  branch.split = best_split(branch.histogram, layout_.columns(), branch.total, {options_.min_leaf_rows, l2});
 }
 
 std::size_t TreeGrower::partition(Rows rows, const BinSplit& split) {
@@ -109,7 +107,7 @@ void TreeGrower::measure_children(const Branch& parent, const FixedGradients& gr
   Branch& larger = branches_[parent.left + (left_smaller ? 1 : 0)];
   smaller.histogram = histogram_number(branches_.size() / 2);
   larger.histogram = parent.histogram;
-  fill_histogram(smaller.histogram, columns_, smaller.sampled, gradients.rows.data());
+  layout_.fill(smaller.histogram.data(), smaller.sampled, gradients.rows.data());
   std::ranges::transform(larger.histogram, smaller.histogram, larger.histogram.begin(), std::minus{});
   find_split(smaller, gradients);
   find_split(larger, gradients);

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "models/trees/best_split.hpp"
 #include "models/trees/boosted_trees.hpp"
-#include "models/trees/histogram.hpp"
 
 namespace rouse {
 
@@ -48,8 +48,7 @@ class TreeGrower {
   const BinnedRows& rows_;
   TreeOptions options_;
   std::minstd_rand random_;
-  std::vector<HistogramColumn> columns_;  // this tree's
-  std::size_t histogram_size_ = 0;
+  HistogramLayout layout_;  // of this tree's columns
   std::vector<GradientSum> histograms_;
   std::vector<std::uint32_t> order_;  // of the rows: each branch owns two stretches
   std::vector<std::uint32_t> spare_;
