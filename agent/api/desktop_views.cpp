@@ -50,13 +50,12 @@ array sources_of(const Desktop& desktop, Now now) {
   return sources;
 }
 
-array last_days_sessions(const DesktopHistory& history, Time now) {
-  array sessions;
-  const auto first = std::ranges::upper_bound(history.sessions, now - 24h, {}, &Interval::to);
-  for (auto session = first; session != history.sessions.end(); ++session) {
-    sessions.push_back(object{{"from", format_utc(session->from)}, {"to", format_utc(session->to)}});
+array in_last_day(const std::vector<Interval>& intervals, Time now) {
+  array listed;
+  for (auto one = std::ranges::upper_bound(intervals, now - 24h, {}, &Interval::to); one != intervals.end(); ++one) {
+    listed.push_back(object{{"from", format_utc(one->from)}, {"to", format_utc(one->to)}});
   }
-  return sessions;
+  return listed;
 }
 
 }  // namespace
@@ -76,7 +75,8 @@ object desktop_view(const Core& core, const Desktop& desktop) {
   object view = desktop_entry(core.context(), desktop);
   view["activity"] = name_of(desktop.seen.activity, activity_names);
   view["sources"] = sources_of(desktop, now);
-  view["sessions"] = desktop.place ? last_days_sessions(core.recorder().history_of(desktop), now.time) : array{};
+  view["sessions"] = desktop.place ? in_last_day(core.recorder().history_of(desktop).sessions, now.time) : array{};
+  view["asleep"] = in_last_day(desktop.naps, now.time);
   view["forecast"] =
       desktop.place ? core.learner().planner().chances(core.recorder().pool(now.time), *desktop.place) : array{};
   return view;

@@ -62,8 +62,11 @@ const std::vector<Key<DesktopSettings>>& desktop_keys() {
        [](S& s, const Node& v) { s.busy.cpu_cores = parse_percent(v.text()); }},
       {"policy.busy.disk", "1MiB/s", "So does one that reads and writes more than this.",
        [](S& s, const Node& v) { s.busy.disk_bytes_per_s = parse_byte_rate(v.text()); }},
-      {"policy.busy.network", "100KiB/s", "So does one that sends and receives more than this.",
-       [](S& s, const Node& v) { s.busy.network_bytes_per_s = parse_byte_rate(v.text()); }},
+      {"policy.busy.network", "100KiB/s",
+       "So does one that sends and receives more than this. `none` is for cards without figures.",
+       [](S& s, const Node& v) {
+         s.busy.network_bytes_per_s = v.items().empty() ? std::nullopt : std::optional{parse_byte_rate(v.text())};
+       }},
       {"policy.busy.window", "10m", "The time over which those are averaged.",
        [](S& s, const Node& v) { s.busy.window = within(parse_duration(v.text()), 1s, 24h, "from 1s to 1d"); }},
       {"policy.after_logoff.wait", "10m", "How long a desktop stays on after its user logs off.",

@@ -33,7 +33,7 @@ struct IdleRule {
 struct BusyRule {
   double cpu_cores{};
   std::int64_t disk_bytes_per_s{};
-  std::int64_t network_bytes_per_s{};
+  std::optional<std::int64_t> network_bytes_per_s;  // absent if it does not count
   Duration window{};
 };
 

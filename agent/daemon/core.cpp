@@ -15,6 +15,7 @@
 #include "storage/flags.hpp"
 #include "storage/history.hpp"
 #include "storage/journal.hpp"
+#include "storage/naps.hpp"
 
 namespace rouse {
 namespace {
@@ -204,6 +205,8 @@ void Core::observe(Desktop& desktop, Now now) {
     desktop.lapsed_stop.reset();
   }
   if (!desktop.place) return;
+  recorder_.update_naps(desktop, desktop.seen.power == Power::asleep || desktop.shadow.power == Power::asleep,
+                        now.time);
   if (const auto logon = recorder_.update(desktop, now.time)) {
     const bool cold = logon->waited || (settings_.mode == Mode::observe && would_be_cold(desktop.shadow, now.uptime));
     ledger_.count_logon(cold);
@@ -281,6 +284,7 @@ void Core::expire(Time now) {
   store_.write([now, present, retention = settings_.retention, surveyed = watcher_.has_surveyed()](Database& database) {
     if (expire_history(database, now - retention.history)) raise_flag(database, Flag::history_version);
     expire_ledger(database, now - retention.history);
+    expire_naps(database, now);
     expire_events(database, now - retention.journal);
     if (surveyed) expire_desktops(database, present);
   });

@@ -27,9 +27,9 @@ struct Mark {
 struct Counters {
   double cpu_seconds = 0;
   std::int64_t disk_bytes = 0;
-  std::int64_t network_bytes = 0;
-  std::int64_t allocated_bytes = 0;    // of its thin disks, where that is known
-  std::int64_t unallocated_bytes = 0;  // what they may still grow
+  std::optional<std::int64_t> network_bytes = 0;  // a user-mode or passed-through card has none
+  std::int64_t allocated_bytes = 0;               // of its thin disks, where that is known
+  std::int64_t unallocated_bytes = 0;             // what they may still grow
 };
 
 enum class GuestPower {
@@ -53,7 +53,7 @@ struct Guest {
   std::int64_t memory_bytes = 0;
   bool has_agent = false;
   std::vector<std::string> macs;     // in lower case, with colons
-  std::optional<Counters> counters;  // absent if any is missing
+  std::optional<Counters> counters;  // absent without CPU or disk figures
   std::optional<Mark> mark;          // absent if none was ever written; it may lag behind `write_mark`
 };
 

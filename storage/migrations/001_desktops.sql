@@ -32,6 +32,14 @@ CREATE TABLE slots (
   PRIMARY KEY (desktop, day)
 ) WITHOUT ROWID;
 
+-- When each desktop slept, or in observe mode would have, for the last day's timeline.
+CREATE TABLE naps (
+  desktop INTEGER NOT NULL,
+  began INTEGER NOT NULL,
+  ended INTEGER NOT NULL,
+  PRIMARY KEY (desktop, began)
+) WITHOUT ROWID;
+
 CREATE TABLE models (name TEXT PRIMARY KEY, crc32 INTEGER NOT NULL, bytes BLOB NOT NULL);
 
 CREATE TABLE journal (

@@ -1,12 +1,10 @@
 """System tests run the real binary, as an admin would."""
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("ROUSE_BINARY", ROOT / "build/rouse"))
+from daemon import BINARY, ROOT, daemons  # noqa: F401
+from rig import rig, shared_rig  # noqa: F401
 
 
 @pytest.fixture(scope="session")

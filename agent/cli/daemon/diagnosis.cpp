@@ -6,6 +6,7 @@
 #include <atomic>
 #include <thread>
 
+#include "agent/daemon/desktops/activity.hpp"
 #include "agent/daemon/desktops/stamps.hpp"
 #include "agent/hypervisor/driver.hpp"
 #include "storage/desktops.hpp"
@@ -75,10 +76,10 @@ Finding can_be_saved(const Patient& patient) {
     return {Ability::no,
             "There is no room for its save image beyond pacing.disk_reserve, or the room cannot be measured."};
   }
-  if (patient.guest.power == GuestPower::running && !patient.guest.counters) {
+  if (patient.guest.power == GuestPower::running && !has_figures(patient.guest, patient.settings.busy)) {
     return {Ability::no,
             "The hypervisor gives no CPU, disk or network figures for it, so it counts as busy. A user-mode or "
-            "passed-through network card has none: use a bridge."};
+            "passed-through network card has none: use a bridge, or set policy.busy.network: none."};
   }
   return {};
 }

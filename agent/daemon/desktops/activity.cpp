@@ -34,9 +34,11 @@ Activity ActivityMeter::between(const Reading& from, const Reading& to, const Bu
   };
   if (exceeds(to.counters.cpu_seconds - from.counters.cpu_seconds, rule.cpu_cores)) return Activity::cpu;
   if (exceeds(to.counters.disk_bytes - from.counters.disk_bytes, rule.disk_bytes_per_s)) return Activity::disk;
-  if (exceeds(to.counters.network_bytes - from.counters.network_bytes, rule.network_bytes_per_s))
-    return Activity::network;
-  return Activity::quiet;
+  if (!rule.network_bytes_per_s) return Activity::quiet;
+  if (!from.counters.network_bytes || !to.counters.network_bytes) return Activity::unknown;
+  return exceeds(*to.counters.network_bytes - *from.counters.network_bytes, *rule.network_bytes_per_s)
+             ? Activity::network
+             : Activity::quiet;
 }
 
 Activity ActivityMeter::activity(const BusyRule& rule, Uptime now, Duration stale_after) const {

@@ -7,6 +7,11 @@
 
 namespace rouse {
 
+// Whether the hypervisor gives every figure that the rule asks for.
+inline bool has_figures(const Guest& guest, const BusyRule& rule) {
+  return guest.counters && (guest.counters->network_bytes || !rule.network_bytes_per_s);
+}
+
 // Safety rule 3: turns a guest's counters into what it has been doing.
 class ActivityMeter {
  public:

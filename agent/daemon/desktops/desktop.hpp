@@ -83,6 +83,8 @@ struct Desktop {
   std::optional<Session> session;
   std::optional<Interval> watched;
   std::string last_user;
+  std::vector<Interval> naps;  // of about the last day
+  bool napping = false;        // the last goes on
 
   // Core.
   DesktopSnapshot seen;

@@ -76,7 +76,7 @@ std::string cause_in_words(const Context& context, const Desktop& desktop, const
           "it is busy, with {} use above the threshold",
           desktop.seen.activity == Activity::cpu ? "CPU" : name_of(desktop.seen.activity, activity_names));
     case Cause::activity_unknown:
-      return desktop.guest.counters
+      return has_figures(desktop.guest, desktop.settings->busy)
                  ? "it has not been watched for a whole busy window yet"
                  : "it may be busy, since the hypervisor gives no CPU, disk or network figures for it";
     case Cause::held:

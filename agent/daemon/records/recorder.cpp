@@ -5,6 +5,7 @@
 
 #include "agent/daemon/desktops/keeper.hpp"
 #include "storage/history.hpp"
+#include "storage/naps.hpp"
 
 namespace rouse {
 namespace {
@@ -81,6 +82,7 @@ void Recorder::reload() {
           if (row == 0) throw std::runtime_error("a desktop is not stored yet");
           loaded.history.push_back(read_history(database, row));
           loaded.last_users.push_back(read_last_user(database, row));
+          loaded.naps.push_back(read_naps(database, row));
         }
         return loaded;
       },
@@ -102,6 +104,9 @@ void Recorder::take(Loaded loaded) {
     drop_future(history.observed, now);
     history.sessions.shrink_to_fit();
     desktop->last_user = loaded.last_users[*desktop->place];
+    std::vector<Interval>& naps = loaded.naps[*desktop->place];
+    if (desktop->napping) append_joined(naps, desktop->naps.back());
+    desktop->naps = std::move(naps);
     show_present(*desktop);
   }
   has_loaded_ = true;
@@ -188,14 +193,30 @@ void Recorder::end_session(Desktop& desktop, SessionEnd end) {
   ++changes_;
 }
 
+void Recorder::update_naps(Desktop& desktop, bool asleep, Time now) {
+  if (desktop.napping) desktop.naps.back().to = std::max(desktop.naps.back().to, now);
+  if (asleep == desktop.napping) return;
+  if (asleep) {
+    std::erase_if(desktop.naps, [now](const Interval& nap) { return nap.to < now - naps_kept_for || nap.to > now; });
+    // It may have slept through a restart of the daemon.
+    append_joined(desktop.naps, {std::min(now, desktop.state.asleep_since.value_or(now)), now});
+  } else {
+    write(desktop);
+    ++changes_;
+  }
+  desktop.napping = asleep;
+}
+
 void Recorder::write(const Desktop& desktop) {
-  if (!desktop.watched && !desktop.session) return;
+  if (!desktop.watched && !desktop.session && !desktop.napping) return;
   Interval lately = desktop.watched.value_or(Interval{});
   lately.from = std::max(lately.from, lately.to - 2h);  // earlier slots have been written before
-  context_.store.write([uuid = desktop.guest.id, lately, session = desktop.session](Database& database) {
+  const auto nap = desktop.napping ? std::optional{desktop.naps.back()} : std::nullopt;
+  context_.store.write([uuid = desktop.guest.id, lately, session = desktop.session, nap](Database& database) {
     const std::int64_t row = row_of(database, uuid);
     mark_slots(database, row, lately, {});
     if (session) extend_session(database, row, *session);
+    if (nap) write_nap(database, row, *nap);
   });
 }
 
@@ -208,6 +229,7 @@ void Recorder::close(Desktop& desktop) {
   write(desktop);
   desktop.session.reset();
   desktop.watched.reset();
+  desktop.napping = false;
   desktop.place.reset();
 }
 

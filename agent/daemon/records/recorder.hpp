@@ -22,6 +22,7 @@ class Recorder {
   void reload();
   // Returns the logon, if one has just been seen.
   std::optional<Logon> update(Desktop& desktop, Time now);
+  void update_naps(Desktop& desktop, bool asleep, Time now);
   // Writes open sessions and observed slots up to the last update.
   void flush();
   // The desktop has gone, or is no longer selected.
@@ -35,6 +36,7 @@ class Recorder {
   struct Loaded {
     History history;
     std::vector<std::string> last_users;
+    std::vector<std::vector<Interval>> naps;
   };
 
   std::optional<Logon> begin_session(Desktop& desktop, Time now, bool seen_to_begin);

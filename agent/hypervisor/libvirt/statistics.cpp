@@ -50,12 +50,14 @@ std::optional<Counters> counters_in(const virDomainStatsRecord& record) {
   const Total received = total_of(record, "net.", ".rx.bytes");
   // An empty CD drive is counted among the disks and has no figures.
   const bool disks_missing = read.count == 0 && total_of(record, "block.count").sum > 0;
-  if (cpu.count == 0 || disks_missing || received.count != total_of(record, "net.count").sum) return std::nullopt;
+  if (cpu.count == 0 || disks_missing) return std::nullopt;
   const std::int64_t allocated = total_of(record, "block.", ".physical").sum;
   return Counters{
       .cpu_seconds = static_cast<double>(cpu.sum) / 1e9,
       .disk_bytes = read.sum + total_of(record, "block.", ".wr.bytes").sum,
-      .network_bytes = received.sum + total_of(record, "net.", ".tx.bytes").sum,
+      .network_bytes = received.count == total_of(record, "net.count").sum
+                           ? std::optional{received.sum + total_of(record, "net.", ".tx.bytes").sum}
+                           : std::nullopt,
       .allocated_bytes = allocated,
       .unallocated_bytes = std::max<std::int64_t>(0, total_of(record, "block.", ".capacity").sum - allocated)};
 }

@@ -1,0 +1,169 @@
+"""The main job, on real guests: save after logoff, restore on demand, and never at the wrong time."""
+import json
+import sqlite3
+import time
+
+from daemon import until
+
+
+def visit(daemon, *guests):
+    """A user comes and goes, which also proves that the guest's agent can see one."""
+    for guest in guests:
+        guest.log_on()
+    for guest in guests:
+        daemon.await_desktop(guest.name, presence="connected")
+        guest.log_off()
+
+
+def test_a_guest_stays_on_while_in_use_is_saved_after_logoff_and_wakes_intact(rig, daemons):
+    [guest] = rig.boot("desk")
+    daemon = daemons(rig.settings()).start()
+    assert "never seen a user" in daemon.await_desktop("desk", activity="quiet", cause="presence-unknown")["reason"]
+    guest.write("/run/work", b"unsaved letter")
+    guest.log_on()
+    daemon.await_desktop("desk", presence="connected", activity="quiet", user="user1")
+    time.sleep(3)
+    assert guest.state() == "running (booted)"
+
+    guest.log_off()
+    daemon.await_desktop("desk", power="asleep")
+    assert guest.state() == "shut off (saved)"
+    time.sleep(3)  # for its clock to fall behind
+    assert "waits for its user" in daemon.cli("wake", "desk")
+    assert guest.state() == "running (restored)"
+    assert guest.read("/run/work") == b"unsaved letter"
+    assert guest.clock_error() < 1
+
+    guest.log_on()
+    daemon.await_desktop("desk", presence="connected")
+    savings = daemon.get("savings")
+    assert (savings["logons"], savings["cold_logons"]) == (2, 1)
+    assert 3 <= savings["hours_saved"] * 3600 < savings["desktop_hours"] * 3600
+    assert daemon.alerts() == set()
+
+
+def test_a_wake_during_a_save_aborts_it(rig, daemons):
+    [guest] = rig.boot("desk")
+    guest.write("/run/work", b"unsaved letter")
+    daemon = daemons(rig.settings()).start()
+    visit(daemon, guest)
+    until(lambda: daemon.desktop("desk")["reason"] == "Being saved.", pause=0.005)
+    assert daemon.post("desktops/desk/wake?wait=2m")["power"] == "running"
+    assert guest.state() == "running (save canceled)"
+    assert guest.read("/run/work") == b"unsaved letter"
+    assert guest.clock_error() < 1
+    assert daemon.alerts() == set()
+
+
+def test_hung_absent_and_busy_guests_stay_on_and_delay_nobody(rig, daemons):
+    rig.boot("absent", kernel_arguments="test.noagent")
+    hung, busy, idle = rig.boot("hung", "busy", "idle")
+    daemon = daemons(rig.settings({"hypervisor": {"agent_timeout": "20s"}})).start()
+    daemon.cli("pause")
+    visit(daemon, hung, busy, idle)
+    busy.spawn("while true; do :; done")
+    hung.spawn("sleep 1; killall -STOP qemu-ga")
+    daemon.await_desktop("busy", cause="busy")
+    daemon.cli("resume")
+    daemon.await_desktop("idle", power="asleep", timeout=19)  # while a call to the hung agent is still out
+
+    assert "not answering" in daemon.await_desktop("hung", presence="unknown")["reason"]
+    assert daemon.desktop("absent")["presence"] == "unknown"
+    for name in ["hung", "busy", "absent"]:
+        assert rig.virsh("domstate", "--reason", name) == "running (booted)"
+    daemon.stop()
+    assert "qemu-guest-agent" in daemon.cli("check", "--host", status=1)
+
+
+def test_a_saved_guest_whose_disk_changed_is_not_restored_until_it_is_recovered(rig, daemons):
+    [guest] = rig.boot("desk")
+    daemon = daemons(rig.settings()).start()
+    visit(daemon, guest)
+    daemon.await_desktop("desk", power="asleep")
+
+    guest.virsh("setmaxmem", "200M", "--config")
+    assert "definition changed" in daemon.cli("wake", "desk", status=1)
+    daemon.cli("recover", "desk", "--keep")
+    daemon.await_desktop("desk", power="running")
+    assert guest.state() == "running (restored)"
+    visit(daemon, guest)
+    daemon.await_desktop("desk", power="asleep")
+
+    rig.run_unprivileged("qemu-io", "-c", "write 0 4k", guest.disk)
+    assert "disks changed" in daemon.cli("wake", "desk", status=1)
+    assert daemon.alerts() == {("desk", "restore-refused")}
+    assert "disks changed" in daemon.cli("recover", "desk", "--keep", status=1)
+    assert "--yes" in daemon.cli("recover", "desk", status=2)
+    assert "1 still asleep" in daemon.cli("release", status=1)
+    assert guest.state() == "shut off (saved)"
+    daemon.cli("recover", "desk", "--yes")
+    until(lambda: guest.state() == "running (booted)")
+    until(lambda: daemon.alerts() == set())
+
+
+def test_observe_mode_does_nothing_by_itself_and_tells_what_it_would_have_saved(rig, daemons):
+    [guest] = rig.boot("desk")
+    definition = guest.virsh("dumpxml", "--inactive")
+    daemon = daemons(rig.settings({"mode": None})).start()
+    visit(daemon, guest)
+    assert "would be asleep" in daemon.await_desktop("desk", would_sleep=True)["reason"]
+    until(lambda: daemon.get("savings")["hours_saved"] * 3600 > 2)
+    assert "Would have saved" in daemon.cli("status")
+    assert guest.state() == "running (booted)"
+    assert guest.virsh("dumpxml", "--inactive") == definition
+    assert daemon.events(kind="action") == []
+
+
+def test_sleep_and_holds_outlast_libvirtd_the_daemon_and_its_database(rig, daemons):
+    sleeper, held = rig.boot("sleeper", "held")
+    sleeper.write("/run/work", b"unsaved letter")
+    daemon = daemons(rig.settings()).start()
+    daemon.cli("hold", "held", "--for", "1h", "--note", "rendering <3>")
+
+    rig.stop_libvirtd()
+    daemon.await_desktop("sleeper", power="unknown")
+    rig.start_libvirtd()
+    visit(daemon, sleeper, held)
+    daemon.await_desktop("sleeper", power="asleep")
+
+    daemon.kill()
+    for file in daemon.state.glob("rouse.db*"):
+        file.unlink()
+    daemon.configure({"mode": "observe", "desktops": [{"match": "held"}]})
+    daemon.start()
+    assert daemon.desktop("held")["hold_note"] == "rendering <3>"
+    assert daemon.desktop("sleeper")["power"] == "asleep"
+    daemon.stop()
+
+    assert json.loads(daemon.cli("release", "--json")) == {"woken": 1, "asleep": []}
+    assert sleeper.read("/run/work") == b"unsaved letter"
+    assert daemon.start().get("status")["paused"]
+
+
+def test_a_damaged_save_image_is_kept_and_an_empty_one_raises_an_alert(rig, daemons):
+    cut, emptied = rig.boot("cut", "emptied")
+    daemon = daemons(rig.settings()).start()
+    visit(daemon, cut, emptied)
+    for name, size in [("cut", 1 << 20), ("emptied", 0)]:
+        daemon.await_desktop(name, power="asleep")
+        with open(rig.save_dir / f"{name}.save", "r+b") as image:
+            image.truncate(size)
+    assert "rouse recover cut" in daemon.cli("wake", "cut", status=1)
+    assert (rig.save_dir / "cut.save").stat().st_size == 1 << 20
+    daemon.post("desktops/emptied/wake")
+    until(lambda: daemon.alerts() == {("cut", "start-failing"), ("emptied", "saved-state-lost")})
+
+
+def test_a_shutdown_is_opt_in_and_a_renamed_desktop_keeps_its_history(rig, daemons):
+    [guest] = rig.boot("before")
+    daemon = daemons(rig.settings({"policy": {"after_logoff": {"action": "shutdown"}}})).start()
+    visit(daemon, guest)
+    daemon.await_desktop("before", power="asleep")
+    assert guest.state() == "shut off (shutdown)"
+    guest.virsh("domrename", "after")
+    assert len(daemon.await_desktop("after", power="asleep")["sessions"]) == 1
+    daemon.post("desktops/after/wake")
+    until(lambda: rig.virsh("domstate", "after") == "running")
+    daemon.stop()
+    assert sqlite3.connect(daemon.state / "rouse.db").execute(
+        "SELECT name, user FROM sessions JOIN desktops ON id = desktop").fetchall() == [("after", "user1")]
