@@ -87,7 +87,9 @@ std::string trade_off_chart(const Report& report) {
   svg += fmt::format(R"(<line class="marker" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/>)"
                      R"(<text class="marker" x="{0:.2f}%" y="-8" text-anchor="{1}">This replay</text>)",
                      x, x > 90 ? "end" : (x < 10 ? "start" : "middle"));
-  for (auto sweep = report.sweeps.rbegin(); sweep != report.sweeps.rend(); ++sweep) svg += chart_curve(*sweep, scale);
+  std::string curves;  // Rouse's comes last, to lie on top
+  for (const Sweep& sweep : report.sweeps) curves.insert(0, chart_curve(sweep, scale));
+  svg += curves;
   return svg +
          fmt::format(R"(<circle class="result" cx="{:.2f}%" cy="{:.2f}%" r="6"/>)", x, ChartScale::y(total.waste()));
 }

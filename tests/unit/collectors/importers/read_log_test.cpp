@@ -57,9 +57,9 @@ TEST_CASE("repeats and overlaps of one user merge, while touching sessions and o
   CHECK(test::spelled(log) ==
         "d a 03-04T08:00:00 03-04T11:00:00 logoff\nd b 03-04T09:00:00 03-04T09:00:00 logoff\n"
         "d a 03-04T11:00:00 03-04T12:00:00 logoff\n");
-  std::vector<std::string> examples;
-  for (const auto& note : log.summary.notes) examples.push_back(note.reason.substr(0, 7) + " " + note.example);
-  CHECK(examples == std::vector<std::string>{"has no  log:6", "overlap log:4", "repeats log:3"});
+  std::string examples;
+  for (const auto& note : log.summary.notes) examples += note.reason.substr(0, 7) + " " + note.example + ";";
+  CHECK(examples == "has no  log:6;overlap log:4;repeats log:3;");
 }
 
 TEST_CASE("a session without an end runs until the log ends, unless its user logs on again") {
