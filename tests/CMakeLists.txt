@@ -13,8 +13,12 @@ foreach(folder IN LISTS folders)
   add_executable(${name})
   rouse_sources(${name} ${folder})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  # Assertions expand to a lot of code, which is slow to optimise and gains nothing from it.
-  target_compile_options(${name} PRIVATE -O0)
+  if(folder MATCHES ^scenarios)
+    rouse_exposes(${name} tests/${folder})
+  endif()
+  # Assertions expand to a lot of code, which is slow to optimise and gains nothing from it. Only the
+  # daemon's simulation spends its time in test code.
+  target_compile_options(${name} PRIVATE $<IF:$<STREQUAL:${folder},scenarios/daemon>,-O1,-O0>)
   target_link_libraries(${name} PRIVATE rouse_test_support)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)

@@ -20,7 +20,7 @@
 namespace rouse {
 namespace {
 
-constexpr Duration flush_interval = 5min;
+constexpr Duration flush_interval = 15min;
 constexpr Duration longest_wind_down = 60s;
 constexpr double hours_before_nothing_saved_alert = 72;
 

@@ -1,6 +1,7 @@
 #include "tests/support/virtual_runtime.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace rouse::test {
 
@@ -9,13 +10,17 @@ void VirtualRuntime::advance(Millis duration) {
   while (!events_.empty() && events_.begin()->first <= end) {
     const auto event = events_.extract(events_.begin());
     uptime_ = event.key();
-    event.mapped()();
+    if (event.mapped().life == life_ || event.mapped().life == outside) event.mapped().callback();
   }
-  uptime_ = end;
+  uptime_ = std::max(uptime_, end);
 }
 
 void VirtualRuntime::after(Millis delay, std::function<void()> callback) {
-  events_.emplace_hint(events_.end(), uptime_ + std::max(delay, 0ms), std::move(callback));
+  schedule(delay, {life_, std::move(callback)});
+}
+
+void VirtualRuntime::schedule(Millis delay, Timer timer) {
+  events_.emplace(uptime_ + std::max(delay, 0ms), std::move(timer));
 }
 
 void VirtualRuntime::run(Lane lane, Millis deadline, std::function<void()> work, std::function<void(Failure)> done) {
@@ -27,16 +32,18 @@ void VirtualRuntime::run(Lane lane, Millis deadline, std::function<void()> work,
   if (wait >= deadline) return after(deadline, [done = std::move(done)] { done("no answer in time"); });
   after(wait, [this, left = deadline - wait, work = std::move(work), done = std::move(done)]() mutable {
     Failure failure;
-    spent_ = 0ms;
+    const int life = life_;
     try {
       work();
     } catch (const std::exception& error) {
       failure = error.what();
     }
+    const Millis spent = std::exchange(spent_, 0ms);
+    if (life != life_) return;
     // The worker keeps the work until it has spent its time.
-    if (spent_ > 0ms) after(spent_, [work = std::move(work)] {});
-    if (spent_ >= left) failure = "no answer in time";
-    after(std::min(spent_, left), [failure, done = std::move(done)] { done(failure); });
+    if (spent > 0ms) after(spent, [work = std::move(work)] {});
+    if (spent >= left) failure = "no answer in time";
+    after(std::min(spent, left), [failure, done = std::move(done)] { done(failure); });
   });
 }
 

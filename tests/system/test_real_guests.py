@@ -37,7 +37,7 @@ def test_a_guest_stays_on_while_in_use_is_saved_after_logoff_and_wakes_intact(ri
     guest.log_on()
     daemon.await_desktop("desk", presence="connected")
     savings = daemon.get("savings")
-    assert (savings["logons"], savings["cold_logons"]) == (2, 1)
+    assert (savings["logons"], savings["cold_logons"]) == (1, 1)  # the first came while its presence was still unknown
     assert 3 <= savings["hours_saved"] * 3600 < savings["desktop_hours"] * 3600
     assert daemon.alerts() == set()
 

@@ -110,7 +110,7 @@ class Stop : public std::enable_shared_from_this<Stop> {
     const Uptime now = context_.now().uptime;
     context_.journal.note(EventKind::action, desktop_.get(), explain(context_, *desktop_, decision_));
     desktop_->operation = saves() ? Operation::saving : Operation::shutting_down;
-    desktop_->operation_began = now;
+    desktop_->operation_began = desktop_->next_stamp_check = now;
     desktop_->recent_stops.push_back(now);
     context_.runtime.fetch(
         Lane::action, save_deadline,
