@@ -1,6 +1,6 @@
 #include "storage/flags.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "models/values/text.hpp"
 
@@ -11,9 +11,17 @@ constexpr std::array flag_names{"paused", "releasing", "history_version", "forge
 
 }  // namespace
 
+Flags read_flags(Database& database) {
+  Flags flags{};
+  for (auto row = statement(database, "SELECT * FROM flags"); row.executeStep();) {
+    const auto known = std::ranges::find(flag_names, row.getColumn(0).getString());
+    if (known != flag_names.end()) flags.at(known - flag_names.begin()) = row.getColumn(1).getInt64();
+  }
+  return flags;
+}
+
 std::int64_t read_flag(Database& database, Flag flag) {
-  auto row = statement(database, "SELECT value FROM flags WHERE name = ?", name_of(flag, flag_names));
-  return row.executeStep() ? row.getColumn(0).getInt64() : 0;
+  return read_flags(database).at(static_cast<std::size_t>(flag));
 }
 
 void write_flag(Database& database, Flag flag, std::int64_t value) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "storage/database.hpp"
 
 namespace rouse {
@@ -12,7 +14,10 @@ enum class Flag {
   models_version,   // raised by `rouse train`: the daemon takes up the stored models
 };
 
-std::int64_t read_flag(Database& database, Flag flag);  // 0 if never written
+// Each is 0 until it is written.
+using Flags = std::array<std::int64_t, static_cast<std::size_t>(Flag::models_version) + 1>;
+Flags read_flags(Database& database);
+std::int64_t read_flag(Database& database, Flag flag);
 void write_flag(Database& database, Flag flag, std::int64_t value);
 void raise_flag(Database& database, Flag flag);
 

@@ -20,7 +20,7 @@
 namespace rouse {
 namespace {
 
-constexpr Duration flush_interval = 15min;
+constexpr Duration flush_interval = slot_length;
 constexpr Duration longest_wind_down = 60s;
 constexpr double hours_before_nothing_saved_alert = 72;
 
@@ -32,7 +32,8 @@ bool is_worth_noting(const Desktop& desktop) {
   const bool unasked =
       cause == Cause::presence_unknown && desktop.guest.has_agent && !desktop.sightings.last(Source::agent);
   return desktop.is_managed() && desktop.decision.action == Action::none && !unasked && cause != Cause::in_transition &&
-         cause != Cause::save_queued && cause != Cause::start_queued;
+         (cause != Cause::hypervisor_silent || !desktop.visible) && cause != Cause::save_queued &&
+         cause != Cause::start_queued;
 }
 
 }  // namespace

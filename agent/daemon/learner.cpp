@@ -19,8 +19,9 @@ Learner::Learner(Context& context, Recorder& recorder)
 }
 
 Learner::Versions Learner::read_versions(Database& database) {
-  return {read_flag(database, Flag::history_version), read_flag(database, Flag::forget_version),
-          read_flag(database, Flag::models_version)};
+  const auto flags = read_flags(database);
+  const auto flag = [&](Flag which) { return flags.at(static_cast<std::size_t>(which)); };
+  return {flag(Flag::history_version), flag(Flag::forget_version), flag(Flag::models_version)};
 }
 
 void Learner::load(bool with_memory) {

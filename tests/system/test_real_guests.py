@@ -1,5 +1,6 @@
 """The main job, on real guests: save after logoff, restore on demand, and never at the wrong time."""
 import json
+import os
 import sqlite3
 import time
 
@@ -64,14 +65,16 @@ def test_hung_absent_and_busy_guests_stay_on_and_delay_nobody(rig, daemons):
     busy.spawn("while true; do :; done")
     hung.spawn("sleep 1; killall -STOP qemu-ga")
     daemon.await_desktop("busy", cause="busy")
+    time.sleep(4)
     daemon.cli("resume")
-    daemon.await_desktop("idle", power="asleep", timeout=19)  # while a call to the hung agent is still out
+    daemon.await_desktop("idle", power="asleep", timeout=15)  # while a call to the hung agent is still out
 
     assert "not answering" in daemon.await_desktop("hung", presence="unknown")["reason"]
     assert daemon.desktop("absent")["presence"] == "unknown"
     for name in ["hung", "busy", "absent"]:
         assert rig.virsh("domstate", "--reason", name) == "running (booted)"
     daemon.stop()
+    daemon.configure({"hypervisor": {"agent_timeout": "1s"}})
     assert "qemu-guest-agent" in daemon.cli("check", "--host", status=1)
 
 
@@ -140,18 +143,19 @@ def test_sleep_and_holds_outlast_libvirtd_the_daemon_and_its_database(rig, daemo
     assert daemon.start().get("status")["paused"]
 
 
-def test_a_damaged_save_image_is_kept_and_an_empty_one_raises_an_alert(rig, daemons):
-    cut, emptied = rig.boot("cut", "emptied")
+def test_a_damaged_save_image_is_kept_and_an_unfinished_one_raises_an_alert(rig, daemons):
+    cut, unfinished = rig.boot("cut", "unfinished")
     daemon = daemons(rig.settings()).start()
-    visit(daemon, cut, emptied)
-    for name, size in [("cut", 1 << 20), ("emptied", 0)]:
+    visit(daemon, cut, unfinished)
+    for name in ["cut", "unfinished"]:
         daemon.await_desktop(name, power="asleep")
-        with open(rig.save_dir / f"{name}.save", "r+b") as image:
-            image.truncate(size)
+    os.truncate(rig.save_dir / "cut.save", 1 << 20)
+    with open(rig.save_dir / "unfinished.save", "r+b") as image:
+        image.write(b"LibvirtQemudPart")  # how an image begins until its save is done
     assert "rouse recover cut" in daemon.cli("wake", "cut", status=1)
     assert (rig.save_dir / "cut.save").stat().st_size == 1 << 20
-    daemon.post("desktops/emptied/wake")
-    until(lambda: daemon.alerts() == {("cut", "start-failing"), ("emptied", "saved-state-lost")})
+    daemon.post("desktops/unfinished/wake")
+    until(lambda: daemon.alerts() == {("cut", "start-failing"), ("unfinished", "saved-state-lost")})
 
 
 def test_a_shutdown_is_opt_in_and_a_renamed_desktop_keeps_its_history(rig, daemons):

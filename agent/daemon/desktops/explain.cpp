@@ -60,7 +60,8 @@ std::string cause_in_words(const Context& context, const Desktop& desktop, const
   const char* left = desktop.verdict.presence == Presence::disconnected ? "disconnected" : "logged off";
   switch (decision.cause) {
     case Cause::not_selected: return "the settings do not select it";
-    case Cause::hypervisor_silent: return "the hypervisor is not answering";
+    case Cause::hypervisor_silent:
+      return desktop.visible ? "its state is being checked" : "the hypervisor is not answering";
     case Cause::in_transition: return "it is being stopped or started";
     case Cause::guest_paused: return "it was paused or suspended by someone else";
     case Cause::observing: return "observe mode does nothing by itself";

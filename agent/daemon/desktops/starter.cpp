@@ -70,7 +70,6 @@ void Starter::start(const DesktopPtr& desktop, const Decision& decision) {
 void Starter::fail(Desktop& desktop, const std::string& cause) {
   const Duration pause = std::min<Duration>(2s * (1 << std::min(desktop.start_failures++, 8)), 5min);
   desktop.state.retry_start_at = context_.now().uptime + pause;
-  desktop.guest.power = GuestPower::unknown;
   desktop.trouble = cause;
   if (desktop.start_failures == 1)
     return context_.journal.note(EventKind::notice, &desktop, "It could not be started: " + cause);

@@ -221,7 +221,8 @@ class LibvirtDriver final : public Driver {
   bool is_test() const { return settings_.uri.starts_with("test:"); }
 
   static unsigned wanted_statistics() {
-    return VIR_DOMAIN_STATS_STATE | VIR_DOMAIN_STATS_CPU_TOTAL | VIR_DOMAIN_STATS_INTERFACE | VIR_DOMAIN_STATS_BLOCK;
+    return VIR_DOMAIN_STATS_STATE | VIR_DOMAIN_STATS_CPU_TOTAL | VIR_DOMAIN_STATS_VCPU | VIR_DOMAIN_STATS_INTERFACE |
+           VIR_DOMAIN_STATS_BLOCK;
   }
 
   std::shared_ptr<Subscription> subscribe() {

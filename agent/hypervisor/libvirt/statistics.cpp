@@ -46,6 +46,8 @@ GuestPower power_in(const virDomainStatsRecord& record, bool has_saved_state) {
 
 std::optional<Counters> counters_in(const virDomainStatsRecord& record) {
   const Total cpu = total_of(record, "cpu.time");
+  // On an overloaded host a busy guest gets little CPU, so the time for which it wanted one counts too.
+  const Total kept_waiting = total_of(record, "vcpu.", ".delay");
   const Total read = total_of(record, "block.", ".rd.bytes");
   const Total received = total_of(record, "net.", ".rx.bytes");
   // An empty CD drive is counted among the disks and has no figures.
@@ -53,7 +55,7 @@ std::optional<Counters> counters_in(const virDomainStatsRecord& record) {
   if (cpu.count == 0 || disks_missing) return std::nullopt;
   const std::int64_t allocated = total_of(record, "block.", ".physical").sum;
   return Counters{
-      .cpu_seconds = static_cast<double>(cpu.sum) / 1e9,
+      .cpu_seconds = static_cast<double>(cpu.sum + kept_waiting.sum) / 1e9,
       .disk_bytes = read.sum + total_of(record, "block.", ".wr.bytes").sum,
       .network_bytes = received.count == total_of(record, "net.count").sum
                            ? std::optional{received.sum + total_of(record, "net.", ".tx.bytes").sum}

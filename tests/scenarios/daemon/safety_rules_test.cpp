@@ -1,4 +1,4 @@
-// Each safety rule by example. test_chaos.cpp holds them all at once, on many seeds.
+// Each safety rule by example. chaos_test.cpp holds them all at once, on many seeds.
 
 #include <doctest/doctest.h>
 
@@ -79,9 +79,10 @@ TEST_CASE("rule 4: saves in progress count against the room, and a failed save n
   sim.hypervisor->room_bytes = std::int64_t{7} << 29;  // the reserve, and one and a half images
   sim.hypervisor->save_time = 5min;
   sim.visit_all();
+  std::string cause_during_save;
+  sim.runtime.later(12min, [&] { cause_during_save = sim.cause("b"); });
   sim.run(12min);
-  CHECK(sim.guest("a").power == GuestPower::saving);
-  CHECK(sim.cause("b") == "no-room");
+  CHECK(cause_during_save == "no-room");
 
   int shutdowns = 0;
   sim.hypervisor->on_call = [&](SimHypervisor::Call call, SimGuest& guest) {

@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "agent/daemon/desktops/explain.hpp"
 #include "agent/daemon/listeners/gate.hpp"
 #include "tests/scenarios/daemon/simulation.hpp"
