@@ -6,7 +6,11 @@ namespace {
 using std::chrono::days;
 
 // A stop and a start cost the time that the start takes, and this much more for their disk traffic and wear.
-constexpr Duration cycle_wear = 8min;
+constexpr Duration cycle_wear = 15min;
+
+// A model that has never seen a habit change, or a return from leave, can miss the same user morning after morning.
+// An arrival that has just repeated itself is therefore given at least this chance a step.
+constexpr float repeated_arrival_chance = 0.1F;
 
 // A few days with a few logons are evidence, and so is a long time with hardly any.
 bool has_evidence(const DesktopHistory& desktop, Time step) {
@@ -38,8 +42,7 @@ ModelChoice choose_model(const LogonModels& models, Forecaster forecaster, const
 float ChanceMeter::at(Time time, const Pool& pool, std::optional<PoolView>& view) {
   MemberScores scores{};
   if (model_.hazard != nullptr) {
-    const HazardMargins margins = model_.hazard->margins(view->features(pool.history, desktop_, time));
-    scores = {margins.trees, margins.network};
+    scores[hazard_member] = model_.hazard->margin(view->features(pool.history, desktop_, time));
   }
   if (model_.bamboo != nullptr) {
     if (!bamboo_ || !bamboo_->covers(time)) {
@@ -48,7 +51,9 @@ float ChanceMeter::at(Time time, const Pool& pool, std::optional<PoolView>& view
     }
     scores[bamboo_member] = bamboo_->at(time);
   }
-  return static_cast<float>(model_.calibration->blend.chance(scores));
+  const auto chance = static_cast<float>(model_.calibration->blend.chance(scores));
+  const bool expected = model_.hazard != nullptr && view->expects_arrival(pool.history, desktop_, time);
+  return expected ? std::max(chance, repeated_arrival_chance) : chance;
 }
 
 void DesktopPlan::begin_step(const Terms& terms) {

@@ -8,11 +8,11 @@ namespace {
 
 // Debt beyond these, in units of `debt_scale`, is forgiven, so that one bad day is not paid for over months and a long
 // good run does not buy a bad week.
-constexpr double most_debt = 2;
-constexpr double most_credit = 0.8;
+constexpr double most_debt = 1.5;
+constexpr double most_credit = 1.1;
 
-// A small debt is paid over about a week, or over enough logons that luck does not swing the threshold.
-double debt_scale(ReadyGoal goal, double weekly_logons) { return (1 - goal.ready) * std::max(weekly_logons, 200.); }
+// The cold logons allowed in a week, or in enough logons that a single one does not swing the threshold.
+double debt_scale(ReadyGoal goal, double weekly_logons) { return (1 - goal.ready) * std::max(weekly_logons, 150.); }
 
 }  // namespace
 
@@ -43,7 +43,9 @@ void ReadyControl::settle_before(Time step) {
 double ReadyControl::cold_share(ReadyGoal goal, double weekly_logons) const {
   const auto account = accounts_.find(goal);
   const double debt = account == accounts_.end() ? 0 : account->second.debt;
-  return (1 - goal.ready) * std::exp(-std::clamp(debt / debt_scale(goal, weekly_logons), -most_credit, most_debt));
+  const double weeks = std::clamp(debt / debt_scale(goal, weekly_logons), -most_credit, most_debt);
+  // A threshold that moves wastes more than a steady one, so a small debt, which is mostly luck, gets a soft answer.
+  return (1 - goal.ready) * std::exp(-0.4 * (weeks + weeks * weeks * weeks));
 }
 
 }  // namespace rouse

@@ -23,19 +23,13 @@ const Calibration* leading_calibration(const std::optional<LogonModels>& models,
   return wanted.bamboo && models->bamboo_alone ? &*models->bamboo_alone : nullptr;
 }
 
-std::string describe_members(const Blend& blend, WantedModels wanted) {
-  std::vector<std::string> parts;
-  std::vector<std::string> idle;
+std::string describe_blend(const Blend& blend) {
   for (int member = 0; member < member_count; ++member) {
-    if (blend.weights[member] > 0) {
-      parts.push_back(fmt::format("{} {:.0f}%", member_names.at(member), 100 * blend.shares[member]));
-    } else if (wanted.blend || (wanted.hazard && member != bamboo_member)) {
-      idle.emplace_back(member_names.at(member));
+    if (blend.weights[member] == 0) {
+      return fmt::format("On held-out weeks {} added nothing, so it has no weight.", member_names.at(member));
     }
   }
-  std::string text = fmt::format("Weights: {}", fmt::join(parts, ", "));
-  if (!idle.empty()) text += fmt::format("; {} added nothing on held-out weeks and got none", fmt::join(idle, " and "));
-  return text + ".";
+  return fmt::format("BAMBOO has {:.0f}% of the weight.", 100 * blend.shares[bamboo_member]);
 }
 
 std::string why_no_model(const Pool& pool, bool trained) {
@@ -91,7 +85,7 @@ boost::json::object Planner::status(const Pool& pool) const {
                              {"goals", goals_json(parts_->memory.control, parts_->weekly_logons)}};
   const WantedModels wanted = models_wanted(pool);
   if (const Calibration* calibration = leading_calibration(models, wanted)) {
-    summary += " " + describe_members(calibration->blend, wanted);
+    if (wanted.blend) summary += " " + describe_blend(calibration->blend);
     status["members"] = members_json(calibration->blend);
   } else if (on_fallback > 0) {
     summary += " " + why_no_model(pool, models.has_value());

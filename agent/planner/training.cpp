@@ -11,7 +11,7 @@ namespace {
 
 // Change a number whenever the layout or the meaning of those bytes changes: new features are a new meaning.
 constexpr std::string_view job_format = "rouse logon job 1";
-constexpr std::string_view models_format = "rouse logon models 1";
+constexpr std::string_view models_format = "rouse logon models 2";
 constexpr std::string_view memory_format = "rouse planner memory 1";
 
 std::string seal_for(std::string_view format, std::string_view body) {
@@ -102,6 +102,8 @@ std::optional<std::string> training_job_for(const Pool& pool, const std::optiona
 std::string train_logons(std::string_view job) {
   auto [history, calendar, now, wanted, kept] =
       unsealed<std::tuple<History, Calendar, Time, WantedModels, std::optional<TrainedBamboo>>>(job_format, job);
+  // A desktop of which nothing is known yet must not so much as shift the others' random draws.
+  std::erase_if(history, [](const DesktopHistory& desktop) { return desktop.observed.empty(); });
   return sealed(models_format, train_logon_models(history, calendar, now, wanted, std::move(kept)));
 }
 

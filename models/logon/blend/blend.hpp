@@ -9,8 +9,8 @@
 
 namespace rouse {
 
-enum Member { trees_member, network_member, bamboo_member, member_count };
-inline constexpr std::array member_names{"pooled trees", "pooled network", "BAMBOO"};
+enum Member { hazard_member, bamboo_member, member_count };
+inline constexpr std::array member_names{"the pooled model", "BAMBOO"};
 using MemberScores = std::array<float, member_count>;
 
 struct Blend {

@@ -68,8 +68,7 @@ HeldOut hold_out_steps(LogonModels& models, const History& history, Time now) {
   auto fit = models.wanted.blend || models.wanted.hazard ? fit_hazard(examples) : std::nullopt;
   HeldOut held_out{.origins = std::move(examples.steps), .quiet_weight = examples.quiet_weight};
   for (std::size_t index = 0; index < held_out.origins.size(); ++index) {
-    const HazardMargins margins = fit ? fit->held_out[index] : HazardMargins{};
-    held_out.steps.push_back({{margins.trees, margins.network}, held_out.origins[index].logon});
+    held_out.steps.push_back({{fit ? fit->held_out[index] : 0}, held_out.origins[index].logon});
   }
   if (fit) models.hazard = std::move(fit->model);
   return held_out;
@@ -83,9 +82,9 @@ LogonModels train_logon_models(const History& history, const Calendar& calendar,
   for (const DesktopHistory& desktop : history) {
     models.logons_known[desktop.id] = static_cast<int>(begun_before(desktop.sessions, now).size());
   }
-  const std::vector pooled{trees_member, network_member};
+
   const HeldOut held_out = hold_out_steps(models, history, now);
-  if (models.hazard) models.hazard_alone = calibrate(held_out, history, pooled);
+  if (models.hazard) models.hazard_alone = calibrate(held_out, history, {hazard_member});
   if (!wanted.blend && !wanted.bamboo) return models;
 
   if (!bamboo) {
@@ -94,8 +93,8 @@ LogonModels train_logon_models(const History& history, const Calendar& calendar,
   }
   const HeldOut recent = with_bamboo(held_out, *bamboo, history, now);
   if (wanted.bamboo) models.bamboo_alone = calibrate(recent, history, {bamboo_member});
-  if (wanted.blend && adds_to_blend(recent.steps, bamboo_member, pooled)) {
-    models.blended = calibrate(recent, history, {trees_member, network_member, bamboo_member});
+  if (wanted.blend && adds_to_blend(recent.steps, bamboo_member, {hazard_member})) {
+    models.blended = calibrate(recent, history, {hazard_member, bamboo_member});
   }
   if (!models.bamboo_alone && !models.blended) bamboo->models.clear();
   models.bamboo = std::move(bamboo);

@@ -16,7 +16,7 @@ struct Calibration {
   LogonChances pool;
   std::map<std::string, LogonChances> by_desktop;
 
-  bool uses_hazard() const { return blend.weights[trees_member] > 0 || blend.weights[network_member] > 0; }
+  bool uses_hazard() const { return blend.weights[hazard_member] > 0; }
   bool uses_bamboo() const { return blend.weights[bamboo_member] > 0; }
   void serialize(auto& archive) { archive(blend, pool, by_desktop); }
 };

@@ -15,6 +15,9 @@ struct CrowdDay {
   DayCurve rate{};
   DayCurve in_session{};
   ByView logons_a_day{};
+  float turnout_yesterday = 1;  // its logons against the usual
+  // Of absences that had lasted this many minutes, the share that ended within the next step. Lunch shows here.
+  std::array<float, 300> return_rate{};
 };
 
 // How today compares with the usual; 1 is as usual. A holiday that nobody declared shows here.
@@ -42,6 +45,9 @@ class Crowd {
   struct Count {
     float seen = 0;
     float usual = 0;
+
+    // Small counts give a ratio near 1.
+    float ratio() const { return (seen + 2) / (usual + 2); }
   };
 
   CrowdDay describe(Day day, const History& history, Time known_until) const;

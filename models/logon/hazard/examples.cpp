@@ -35,7 +35,7 @@ HazardExamples hazard_examples(const History& history, Interval period) {
   const auto drawn = [&](double share) { return static_cast<double>(random()) < share * std::minstd_rand::max(); };
   std::vector<std::size_t> next_session(history.size());
   for (Time time = step_of(period.from); time + step_length <= period.to; time += step_length) {
-    view.advance(history, time);
+    view.advance(history, time - step_length);  // the planner, too, decides about a step during the one before
     for (std::uint32_t index = 0; index < history.size(); ++index) {
       const DesktopHistory& desktop = history[index];
       std::size_t& next = next_session[index];

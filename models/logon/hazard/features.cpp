@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <stdexcept>
 
 namespace rouse {
 namespace {
@@ -14,7 +15,10 @@ class FeatureWriter {
   void add_logs(ByView values, float least) {
     for (int view = 0; view < view_count; ++view) add_log(values[view], least);
   }
-  const HazardFeatures& row() const { return row_; }
+  const HazardFeatures& row() const {
+    if (size_ != row_.size()) throw std::logic_error("hazard_feature_count is not the number of features");
+    return row_;
+  }
 
  private:
   HazardFeatures row_{};
@@ -36,71 +40,76 @@ void add_calendar(FeatureWriter& out, const Calendar& calendar, const Moment& mo
   out.add(std::sin(angle));
   out.add(std::cos(angle));
   out.add(weekday_of(day));
+  for (const int weekday : {0, 4}) out.add(weekday_of(day) == weekday ? 1 : 0);
   out.add(calendar.is_working_day(day) ? 1 : 0);
 }
 
-void add_habits(FeatureWriter& out, const Habits& habits, int step) {
-  const float least = 3e-4;
-  for (const DayCurve& rate : habits.rate) out.add_logs(rate[step], least);
-  for (const DayCurve& share : habits.in_session) out.add_logs(share[step], least * 10);
-  out.add_logs(habits.at_work[step], least * 10);
-  out.add_logs(habits.arrival_rate[step], least);
-  out.add(std::log(habits.arrived_by[step] / (1 - habits.arrived_by[step])));
-  out.add(std::log(habits.left_by[step] / (1 - habits.left_by[step])));
+void add_time_of_day(FeatureWriter& out, const Habits& habits, int step) {
+  constexpr int hour = 1h / step_length;
+  for (const DayCurve& rate : habits.rate) out.add_logs(rate[step], 1e-3F);
+  out.add_logs(habits.arrival_rate[step], 1e-3F);
+  out.add_logs(habits.in_session[step], 0.01F);
+  out.add_logs(habits.at_work[step], 0.01F);
+  for (const int shift : {hour, steps_per_day - hour}) {
+    out.add_log(habits.at_work[(step + shift) % steps_per_day][same_kind], 0.01F);
+  }
+  for (const float share : {habits.arrived_by[step], habits.left_by[step]}) out.add_log(share / (1 - share), 0);
+  out.add_log(habits.logons_by[step], 0.1F);
+  out.add_log(habits.logons_by.back() - habits.logons_by[step], 0.02F);
+}
+
+void add_recent_days(FeatureWriter& out, const Habits& habits) {
   out.add_logs(habits.logons_a_day, 0.02F);
   out.add_logs(habits.days_present, 0);
   for (const float logons : habits.activity) out.add_log(logons, 0.02F);
   out.add_log(habits.logons_a_week_ago, 0.5F);
   out.add_log(habits.logons_two_weeks_ago, 0.5F);
   out.add_log(habits.days_observed[same_kind], 1);
+  out.add_log(habits.return_share, 0.02F);
 }
 
-void add_absence(FeatureWriter& out, const DesktopHistory& desktop, const Habits& habits, const Moment& moment) {
-  const auto past = begun_before(desktop.sessions, moment.time);
-  const Time long_ago = moment.time - std::chrono::days{days_tallied};
-  const Interval last = past.empty() ? Interval{long_ago, long_ago} : past.back();
-  const Time left = std::min(last.to, moment.time);
-  // Gaps in what was observed are not absence. The time still to come is taken as observed.
-  const auto observed = begun_before(desktop.observed, moment.time);
-  const Time watched_until = observed.empty() ? left : std::clamp(observed.back().to, left, moment.time);
-  const Duration idle = time_covered(observed, {left, watched_until}) + (moment.time - watched_until);
-  const Duration left_at = time_of_day(desktop.calendar.zone.local(left));
-  int logons_today = 0;
-  Duration worked{};
-  Time arrival = moment.time;
-  for (auto session = past.rbegin(); session != past.rend() && session->from >= moment.midnight; ++session) {
-    ++logons_today;
-    worked += session->length();
-    arrival = session->from;
-  }
-  const bool left_today = left >= moment.midnight;
-  const float usual_by_now = habits.logons_by[moment.step];
-  const float missed = left_today ? std::max(0.F, usual_by_now - habits.logons_by[left_at / step_length])
-                                  : usual_by_now + habits.logons_missed;
+void add_today(FeatureWriter& out, std::span<const Interval> past, const Habits& habits, const Moment& moment) {
+  const auto today = past.subspan(begun_before(past, moment.midnight).size());
+  out.add_log(static_cast<double>(today.size()), 1);
+  out.add_log(in_hours(time_covered(today, {moment.midnight, moment.time})), 0.5F);
+  out.add(today.empty() ? 0 : in_hours(moment.time - today.front().from));
+  out.add(std::clamp(in_hours(time_of_day(moment.local) - habits.last_arrival), -6., 6.));
+}
+
+// Gaps in what was observed are not absence. The time still to come is taken as observed.
+Duration idle_since(Time left, const DesktopHistory& desktop, Time time) {
+  const auto observed = begun_before(desktop.observed, time);
+  const Time watched_until = observed.empty() ? left : std::clamp(observed.back().to, left, time);
+  return time_covered(observed, {left, watched_until}) + (time - watched_until);
+}
+
+void add_absence(FeatureWriter& out, Interval last, const DesktopHistory& desktop, const Habits& habits,
+                 const CrowdDay& crowd, const Moment& moment) {
+  const Duration idle = idle_since(last.to, desktop, moment.time);
   out.add_log(in_hours(idle), 0.1F);
+  out.add(std::clamp(in_hours(idle), 1., 4.));
+  out.add(std::clamp(in_hours(idle), 4., 30.));
   out.add_log(in_hours(idle + last.length()), 0.1F);
   out.add_log(in_hours(last.length()), 0.1F);
-  out.add(in_hours(left_at));
-  out.add_log(logons_today, 1);
-  out.add_log(in_hours(worked), 0.5F);
-  out.add(in_hours(moment.time - arrival));
+  const auto& returns = crowd.return_rate;
+  out.add_log(idle / 1min < std::ssize(returns) ? returns[idle / 1min] / returns[returns.size() / 2] : 1, 0);
+
+  const LocalTime left = desktop.calendar.zone.local(last.to);
+  const bool left_today = last.to >= moment.midnight;
+  const float usual_before = left_today ? habits.logons_by[step_of_day(left)] : -habits.logons_missed;
+  out.add(in_hours(time_of_day(left)));
   out.add(left_today ? 1 : 0);
-  out.add_log(usual_by_now, 0.1F);
-  out.add_log(habits.logons_by.back() - usual_by_now, 0.02F);
-  out.add_log(missed, 0.2F);
+  out.add_log(std::max(0.F, habits.logons_by[moment.step] - usual_before), 0.2F);
   out.add_log(left_today ? 0 : habits.days_missed, 1);
-  out.add_log(habits.return_rate, 0.02F);
-  out.add(std::clamp(in_hours(time_of_day(moment.local) - habits.last_arrival), -6., 6.));
-  out.add(std::clamp(in_hours(idle), 1., 4.));
 }
 
 void add_crowd(FeatureWriter& out, const CrowdDay& crowd, const Turnout& turnout, int step) {
   out.add_logs(crowd.rate[step], 1e-4F);
   out.add_log(crowd.in_session[step][same_kind], 1e-3F);
   out.add_log((crowd.logons_a_day[same_kind_lately] + 0.01F) / (crowd.logons_a_day[same_kind] + 0.01F), 0);
-  out.add_log(turnout.logons_lately, 0);
-  out.add_log(turnout.logons_today, 0);
-  out.add_log(turnout.in_session, 0);
+  for (const float ratio : {crowd.turnout_yesterday, turnout.logons_lately, turnout.logons_today, turnout.in_session}) {
+    out.add_log(ratio, 0);
+  }
 }
 
 }  // namespace
@@ -124,12 +133,29 @@ HazardFeatures PoolView::features(const History& history, std::size_t desktop, T
   const CrowdDay& expected = crowd.expected_on(day_of(local), history);
   const Habits& habits = expected.members[places_[desktop].member];
   const Moment moment{time, expected.start, local, step_of_day(local)};
+  const auto past = begun_before(history[desktop].sessions, time);
+  const Time long_ago = time - std::chrono::days{days_tallied};
+  const Interval last =
+      past.empty() ? Interval{long_ago, long_ago} : Interval{past.back().from, std::min(past.back().to, time)};
   FeatureWriter out;
   add_calendar(out, history[desktop].calendar, moment);
-  add_habits(out, habits, moment.step);
-  add_absence(out, history[desktop], habits, moment);
+  add_time_of_day(out, habits, moment.step);
+  add_recent_days(out, habits);
+  add_today(out, past, habits, moment);
+  add_absence(out, last, history[desktop], habits, expected, moment);
   add_crowd(out, expected, crowd.turnout(), moment.step);
   return out.row();
+}
+
+bool PoolView::expects_arrival(const History& history, std::size_t desktop, Time time) {
+  constexpr Duration margin = 15min;
+  Crowd& crowd = crowds_[places_[desktop].crowd];
+  const LocalTime local = crowd.zone().local(time);
+  const CrowdDay& expected = crowd.expected_on(day_of(local), history);
+  const auto& arrival = expected.members[places_[desktop].member].repeated_arrival;
+  const auto& sessions = history[desktop].sessions;
+  return arrival && time_of_day(local) + step_length > arrival->first - margin &&
+         time_of_day(local) <= arrival->second + margin && !sessions.empty() && sessions.back().from < expected.start;
 }
 
 }  // namespace rouse

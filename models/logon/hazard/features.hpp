@@ -4,7 +4,7 @@
 
 namespace rouse {
 
-inline constexpr std::size_t hazard_feature_count = 73;
+inline constexpr std::size_t hazard_feature_count = 76;
 using HazardFeatures = std::array<float, hazard_feature_count>;
 
 // A pool as the hazard model sees it, at one step after another. Make a new one when desktops come or go, when their
@@ -17,6 +17,8 @@ class PoolView {
   // For a logon in the step that begins at `time`, if the desktop stays idle until then. `time` lies in the current
   // step or later, and sessions that begin from then on are not looked at.
   HazardFeatures features(const History& history, std::size_t desktop, Time time);
+  // Whether that step is near a time at which the user has just arrived twice running, and they have not come today.
+  bool expects_arrival(const History& history, std::size_t desktop, Time time);
 
  private:
   struct Place {

@@ -24,10 +24,12 @@ void describe_times(Habits& habits, const Tally& tally) {
   const DayCurve idle = without(tally.observed, tally.in_session);
   habits.rate = {smoothed_ratio(tally.logons, idle, 12min), smoothed_ratio(tally.logons, idle, 35min),
                  smoothed_ratio(tally.logons, idle, 100min)};
-  habits.in_session = {smoothed_ratio(tally.in_session, tally.observed, 15min),
-                       smoothed_ratio(tally.in_session, tally.observed, 1h)};
+  habits.in_session = smoothed_ratio(tally.in_session, tally.observed, 20min);
   habits.at_work = smoothed_ratio(tally.at_work, tally.observed, 20min);
   habits.arrival_rate = smoothed_ratio(tally.first_logons, without(tally.observed, tally.arrived), 30min);
+}
+
+void describe_progress(Habits& habits, const Tally& tally) {
   std::array<float, steps_per_day + 1> leaving{};
   float arrivals = 0;
   for (const PastDay& past : tally.days) {
@@ -35,7 +37,6 @@ void describe_times(Habits& habits, const Tally& tally) {
     leaving[past.last_logoff / step_length] += past.weight[any_day];
     arrivals += past.weight[any_day];
   }
-  habits.logons_by[0] = 0;
   float arrived = 0;
   float left = 0;
   for (int step = 0; step < steps_per_day; ++step) {
@@ -79,6 +80,30 @@ void describe_days(Habits& habits, const Tally& tally) {
   habits.logons_two_weeks_ago = logons_on(tally.days[13]);
 }
 
+void describe_yesterday(Habits& habits, const Tally& tally) {
+  const PastDay& yesterday = tally.days.front();
+  float logons = 0;
+  float days = 0.5F;
+  for (const PastDay& past : std::span{tally.days}.subspan(1)) {
+    if (past.same_kind != yesterday.same_kind) continue;
+    logons += past.weight[any_day] * static_cast<float>(past.logons);
+    days += past.weight[any_day] * past.observed;
+  }
+  habits.logons_yesterday = static_cast<float>(yesterday.logons);
+  habits.logons_usual_yesterday = logons / days * yesterday.observed;
+}
+
+std::optional<std::pair<Duration, Duration>> repeated_arrival(const Tally& tally) {
+  std::optional<Duration> latest;
+  for (const PastDay& past : tally.days) {
+    if (!past.same_kind || (past.logons == 0 && (latest || past.observed < 0.5F))) continue;
+    if (past.logons == 0 || (latest && std::chrono::abs(past.first_logon - *latest) > 45min)) break;
+    if (latest) return std::minmax(past.first_logon, *latest);
+    latest = past.first_logon;
+  }
+  return std::nullopt;
+}
+
 void describe_absence(Habits& habits, const Tally& tally) {
   for (const PastDay& past : tally.days) {
     if (past.logons > 0) {
@@ -88,7 +113,6 @@ void describe_absence(Habits& habits, const Tally& tally) {
     if (past.same_kind) habits.days_missed += past.observed;
   }
   habits.logons_missed = habits.days_missed * habits.logons_a_day[same_kind];
-  // How often they came on earlier days that followed an absence of about this length.
   const auto band = [](float missed) { return missed < 0.5F ? 0 : missed < 1.5F ? 1 : missed < 3.5F ? 2 : 3; };
   float missed = 0;
   float came = habits.days_present[same_kind];
@@ -101,7 +125,7 @@ void describe_absence(Habits& habits, const Tally& tally) {
     }
     missed = past.logons > 0 ? 0 : missed + (past.same_kind ? past.observed : 0);
   }
-  habits.return_rate = came / days;
+  habits.return_share = came / days;
 }
 
 }  // namespace
@@ -110,8 +134,11 @@ Habits habits_for(Day day, const DesktopHistory& desktop, Time known_until) {
   const Tally tally = tally_days_before(day, desktop, known_until);
   Habits habits{};
   describe_times(habits, tally);
+  describe_progress(habits, tally);
   describe_days(habits, tally);
+  describe_yesterday(habits, tally);
   describe_absence(habits, tally);
+  habits.repeated_arrival = repeated_arrival(tally);
   return habits;
 }
 

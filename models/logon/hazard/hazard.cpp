@@ -15,48 +15,43 @@ std::vector<int> folds_of(std::span<const IdleStep> steps) {
   return folds;
 }
 
-TreeScorer fit_hazard_trees(std::span<const HazardFeatures> rows, std::span<const float> labels) {
-  const BinnedRows binned{{rows.front().data(), rows.size() * hazard_feature_count}, hazard_feature_count};
-  const TreeOptions options{
-      .trees = 160, .leaves = 15, .rate = 0.06F, .min_leaf_rows = 60, .l2 = 10, .column_share = 0.25F};
-  return TreeScorer{fit_trees(binned, {labels}, options).model};
-}
+constexpr TreeOptions hazard_trees{
+    .trees = 120, .leaves = 16, .rate = 0.07F, .min_leaf_rows = 60, .l2 = 10, .column_share = 0.25F};
 
 }  // namespace
 
-HazardMargins HazardModel::margins(const HazardFeatures& features) const {
+float HazardModel::margin(const HazardFeatures& features) const {
   float sum = 0;
   for (const HazardNetwork& network : networks) sum += network.margin(features);
-  return {trees.margin(features), sum / static_cast<float>(networks.size())};
+  return (trees.margin(features) + sum / static_cast<float>(networks.size())) / 2;
 }
 
 std::optional<HazardFit> fit_hazard(const HazardExamples& examples) {
   if (examples.steps.empty()) return std::nullopt;
   const std::vector<int> folds = folds_of(examples.steps);
-  HazardFit fit{.held_out = std::vector<HazardMargins>(folds.size())};
-  std::vector<HazardFeatures> rows;
-  std::vector<float> labels;
-  rows.reserve(folds.size());
+  const BinnedRows binned{{examples.features.front().data(), folds.size() * hazard_feature_count},
+                          hazard_feature_count};
+  std::vector<float> labels(folds.size());
+  std::ranges::transform(examples.steps, labels.begin(), &IdleStep::logon);
+  HazardFit fit{.held_out = std::vector<float>(folds.size())};
   for (int fold = 0; fold < fold_count; ++fold) {
-    rows.clear();
-    labels.clear();
-    for (std::size_t index = 0; index < folds.size(); ++index) {
-      if (folds[index] == fold) continue;
-      rows.push_back(examples.features[index]);
-      labels.push_back(examples.steps[index].logon ? 1 : 0);
+    std::vector<std::uint32_t> learned;
+    std::vector<float> weights(folds.size());
+    for (std::uint32_t row = 0; row < folds.size(); ++row) {
+      if (folds[row] == fold) continue;
+      learned.push_back(row);
+      weights[row] = 1;
     }
-    if (rows.empty()) return std::nullopt;
-    const HazardModel trial{fit_hazard_trees(rows, labels), {fit_hazard_network(rows, labels, fold)}};
-    for (std::size_t index = 0; index < folds.size(); ++index) {
-      if (folds[index] == fold) fit.held_out[index] = trial.margins(examples.features[index]);
+    if (learned.empty()) return std::nullopt;
+    const TreeFit trees = fit_trees(binned, {labels, weights}, hazard_trees);
+    const HazardNetwork& network =
+        fit.model.networks.emplace_back(fit_hazard_network(examples.features, labels, learned, fold));
+    for (std::size_t row = 0; row < folds.size(); ++row) {
+      if (folds[row] == fold) fit.held_out[row] = (trees.margins[row] + network.margin(examples.features[row])) / 2;
     }
-    fit.model.networks.push_back(trial.networks.front());
   }
-  // The trials' networks serve together. Their trees would take too much memory, so one set is grown on everything.
-  rows = {};
-  labels.clear();
-  for (const IdleStep& step : examples.steps) labels.push_back(step.logon ? 1 : 0);
-  fit.model.trees = fit_hazard_trees(examples.features, labels);
+  // The folds' networks serve together. Their trees would take too much memory, so one set is grown on everything.
+  fit.model.trees = TreeScorer{fit_trees(binned, {labels}, hazard_trees).model};
   return fit;
 }
 

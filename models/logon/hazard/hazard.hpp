@@ -1,7 +1,8 @@
 #pragma once
 
 // The pooled hazard model: the log-odds that an idle desktop has a logon in one step, learned from all desktops at
-// once by two learners that err differently.
+// once. It is the mean of two learners that err differently. Fitting their weights by likelihood favours the trees,
+// which are better at likely logons and worse at the unlikely ones that decide the ready rate.
 
 #include "models/logon/hazard/examples.hpp"
 #include "models/logon/hazard/hazard_network.hpp"
@@ -9,23 +10,18 @@
 
 namespace rouse {
 
-// Log-odds within the sample of examples; a blend turns them into a chance.
-struct HazardMargins {
-  float trees = 0;
-  float network = 0;
-};
-
 struct HazardModel {
   TreeScorer trees;
   std::vector<HazardNetwork> networks;  // averaged
 
-  HazardMargins margins(const HazardFeatures& features) const;
+  // Log-odds within the sample of examples; a blend turns them into a chance.
+  float margin(const HazardFeatures& features) const;
   void serialize(auto& archive) { archive(trees, networks); }
 };
 
 struct HazardFit {
   HazardModel model;
-  std::vector<HazardMargins> held_out;  // for each example, from learners that never saw its week
+  std::vector<float> held_out;  // for each example, from learners that never saw its week
 };
 
 // Absent unless the examples come from several days.

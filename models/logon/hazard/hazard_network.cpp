@@ -1,9 +1,9 @@
 #include "models/logon/hazard/hazard_network.hpp"
 
+#include <Eigen/Core>
 #include <numeric>
 
 #include "models/neural/matrix.hpp"
-#include "models/trees/boosted_trees.hpp"
 
 namespace rouse {
 namespace {
@@ -11,7 +11,10 @@ namespace {
 constexpr std::ptrdiff_t input_count = hazard_feature_count;
 constexpr std::ptrdiff_t unit_count = HazardNetwork::units;
 constexpr std::ptrdiff_t batch_rows = 128;
-constexpr float weight_decay = 0.1F;
+constexpr std::size_t most_updates = 1500;
+constexpr float first_rate = 0.01F;  // it falls in a line to 0
+constexpr float weight_decay = 0.2F;
+constexpr float noise_size = 0.9F;  // in standard deviations, at most
 
 struct Standard {
   HazardFeatures centre{};
@@ -46,7 +49,7 @@ struct Learned {
   Matrix square = gradient;
 
   void descend(float rate, int update) {
-    for (float& weight : value.values) weight *= 1 - rate * decay;
+    Eigen::ArrayXf::Map(value.values.data(), std::ssize(value.values)) *= 1 - rate * decay;
     apply_adam({value.values, gradient.values, mean.values, square.values, rate, update});
   }
 };
@@ -91,18 +94,16 @@ class NetworkInTraining {
  private:
   // Replaces one row's x·weights with the loss's gradient by it, and returns the gradient by the margin.
   float backpropagate(std::span<float> hidden, float direct_term, float label) {
-    float margin = direct_term + bias_.value(0, 0);
-    for (std::ptrdiff_t unit = 0; unit < unit_count; ++unit) {
-      hidden[unit] = std::max(0.F, hidden[unit] + hidden_bias_.value(0, unit));
-      margin += hidden[unit] * output_.value(0, unit);
-    }
-    const float error = (static_cast<float>(chance_of_margin(margin)) - label) / batch_rows;
+    using Row = Eigen::Map<Eigen::Array<float, unit_count, 1>>;
+    Row active{hidden.data()};
+    const Row output{output_.value.values.data()};
+    active = (active + Row{hidden_bias_.value.values.data()}).max(0);
+    const float margin = direct_term + bias_.value(0, 0) + (active * output).sum();
+    const float error = (1 / (1 + std::exp(-margin)) - label) / batch_rows;
     bias_.gradient(0, 0) += error;
-    for (std::ptrdiff_t unit = 0; unit < unit_count; ++unit) {
-      output_.gradient(0, unit) += error * hidden[unit];
-      hidden[unit] = static_cast<float>(hidden[unit] > 0) * error * output_.value(0, unit);
-      hidden_bias_.gradient(0, unit) += hidden[unit];
-    }
+    Row{output_.gradient.values.data()} += error * active;
+    active = error * output * (active * 1e30F).min(1);  // the last factor is the rectifier's slope, with no branch
+    Row{hidden_bias_.gradient.values.data()} += active;
     return error;
   }
 
@@ -129,10 +130,9 @@ float HazardNetwork::margin(const HazardFeatures& features) const {
   return std::reduce(hidden.begin(), hidden.end(), sum);
 }
 
-HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels, unsigned seed) {
-  const auto updates = static_cast<int>(std::min<std::size_t>(3000, 200 + rows.size() / 4));
-  const float noise_size = 0.7;  // in standard deviations, at most
-  const float first_rate = 0.01;
+HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels,
+                                 std::span<const std::uint32_t> chosen, unsigned seed) {
+  const auto updates = static_cast<int>(std::min(most_updates, 300 + chosen.size() / 12));
   std::mt19937 random{seed};
   const Standard standard = standard_of(rows);
   const Matrix noise = uniform_matrix(1024, input_count, -noise_size, noise_size, random);
@@ -141,15 +141,16 @@ HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span
   Matrix batch{batch_rows, input_count};
   std::array<float, batch_rows> batch_labels{};
   for (int update = 0; update < updates; ++update) {
+    std::array<std::uint32_t, batch_rows> drawn{};
+    for (std::uint32_t& index : drawn) index = chosen[random() % chosen.size()];
+    const auto first_noise = static_cast<std::ptrdiff_t>(random() % (noise.rows - batch_rows));
     for (std::ptrdiff_t row = 0; row < batch_rows; ++row) {
-      const std::size_t drawn = random() % rows.size();
-      const auto added = noise.row(static_cast<std::ptrdiff_t>(random() % noise.rows));
-      HazardFeatures values = rows[drawn];
-      for (std::ptrdiff_t input = 0; input < input_count; ++input) {
-        values[input] = (values[input] - standard.centre[input]) * standard.scale[input] + added[input];
-      }
-      std::ranges::copy(values, batch.row(row).begin());
-      batch_labels[row] = labels[drawn];
+      using Inputs = Eigen::Array<float, input_count, 1>;
+      Inputs::Map(batch.row(row).data()) =
+          (Inputs::Map(rows[drawn[row]].data()) - Inputs::Map(standard.centre.data())) *
+              Inputs::Map(standard.scale.data()) +
+          Inputs::Map(noise.row(first_noise + row).data());
+      batch_labels[row] = labels[drawn[row]];
     }
     network.learn(batch, batch_labels, first_rate * (1 - static_cast<float>(update) / static_cast<float>(updates)));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "models/logon/hazard/features.hpp"
@@ -24,7 +25,9 @@ struct HazardNetwork {
   void serialize(auto& archive) { archive(weights, hidden_bias, output, direct, bias); }
 };
 
-// Minimises the logistic loss by Adam with weight decay, on standardised rows with noise added. Needs at least one row.
-HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels, unsigned seed);
+// Minimises the logistic loss by Adam with weight decay, on standardised rows with noise added. It learns from the
+// `chosen` rows, of which there must be some.
+HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels,
+                                 std::span<const std::uint32_t> chosen, unsigned seed);
 
 }  // namespace rouse

@@ -1,0 +1,35 @@
+#include <doctest/doctest.h>
+
+#include "agent/replay/sweep.hpp"
+#include "models/logon/generator/generator.hpp"
+#include "tests/support/made_up_pools.hpp"
+
+namespace rouse::test {
+
+TEST_CASE("on a generated office") {
+  static const SessionLog log = log_of(generate_sessions({PoolShape::office, 24}, {on_day(0), on_day(56)}));
+  static Replay replay{log, default_settings(), {on_day(35), on_day(56)}};
+  static const Sweep sweep = sweep_ready(replay, Forecaster::hazard, {0.9, 0.95, 0.98});
+
+  SUBCASE("the ready rate asked for is reached, and asking for more costs more") {
+    CHECK(sweep.points.front().figures.waste() < sweep.points.back().figures.waste());
+    for (const SweepPoint& point : sweep.points) {
+      const double asked = *point.policy.ready;
+      CHECK(point.figures.ready_rate() >= asked - (asked > 0.97 ? 0.01 : 0.02));
+    }
+  }
+  SUBCASE("the model wastes less than every rule tuned in hindsight") {
+    for (const Forecaster rule : peer_rules)
+      CHECK(sweep.waste_at(0.95) < tune_peer(replay, rule, 0.95, 0.95).waste_at(0.95));
+  }
+  SUBCASE("a floor lifts the worst-served desktops, at a cost") {
+    const ReplayResult plain = replay.run({.forecaster = Forecaster::hazard, .ready = 0.9});
+    ForecastSettings with_floor = replay.settings().common.forecast;
+    with_floor.ready_floor = 0.9;
+    const ReplayResult floored = replay.run({.forecaster = Forecaster::hazard, .ready = 0.9, .rule = with_floor});
+    CHECK(floored.worst_served(1).at(0)->figures.ready_rate() > plain.worst_served(1).at(0)->figures.ready_rate());
+    CHECK(floored.total.waste() > plain.total.waste());
+  }
+}
+
+}  // namespace rouse::test
