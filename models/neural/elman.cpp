@@ -11,6 +11,12 @@ class ElmanLayer : public Layer {
  public:
   ElmanLayer(int units, std::mt19937& random) : units_(units), weights_(initial_weights(units + 2, units, random)) {
     std::ranges::fill(weights_.value.row(units + 1), 0);
+    // U starts close to a ring in which each unit feeds the next, so that old inputs neither fade nor grow.
+    for (int unit = 0; unit < units; ++unit) {
+      for (float& weight : weights_.value.row(unit)) weight /= 20;
+      weights_.value(unit, (unit + 1) % units) = 1;
+    }
+    for (float& weight : weights_.value.row(units)) weight /= 2;
   }
 
   Matrix forward(Matrix input, std::mt19937*) override {

@@ -95,9 +95,9 @@ CaseScores rnn_case_scores(const LogonTrial& trial, const ShareDone& progress) {
   }
   std::mt19937 random(trial.options.seed);
   Network network = make_elman(32, random);
-  constexpr int epochs = 30;
+  constexpr int epochs = 40;
   train_network(network, sequences, labels,
-                {.batch = 256, .rate = 3e-3F, .most_epochs = epochs, .patience = 5, .on_epoch = [&](int epoch) {
+                {.batch = 256, .rate = 3e-3F, .most_epochs = epochs, .patience = 12, .on_epoch = [&](int epoch) {
                    progress(0.8 * epoch / epochs);
                  }});
 
