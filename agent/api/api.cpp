@@ -1,28 +1,18 @@
 #include "agent/api/api.hpp"
 
-#include <fmt/format.h>
-
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <climits>
 
+#include "agent/api/exposition.hpp"
 #include "agent/api/parameters.hpp"
-#include "models/values/text.hpp"
+#include "agent/web/pages.hpp"
 
 namespace rouse {
 namespace {
 
-enum Audience : unsigned {
-  admins = 1U << static_cast<unsigned>(Role::admin),
-  readers = admins | 1U << static_cast<unsigned>(Role::read),
-  wakers = admins | 1U << static_cast<unsigned>(Role::broker) | 1U << static_cast<unsigned>(Role::desktop),
-};
-
 constexpr int event_page_limit = 1000;
 
-Response document(const boost::json::object& view) { return prepared_response(boost::json::serialize(view) + "\n"); }
-
-void get_desktop(const Call& call) { call.respond(document(desktop_view(call.agent.core, *call.desktop))); }
+void get_desktop(const Call& call) { call.respond(prepared_json(desktop_view(call.agent.core, *call.desktop))); }
 
 void get_events(const Call& call) {
   const Arguments parameters = parameters_of(call.request, {"after", "limit", "desktop"});
@@ -39,18 +29,8 @@ void get_events(const Call& call) {
       [query](Database& database) { return read_events(database, query); },
       [query, respond = call.respond](const Failure& failure, const std::vector<Event>& events) {
         respond(failure ? error_response(503, "the journal cannot be read: " + *failure)
-                        : document(events_view(events, query)));
+                        : prepared_json(events_view(events, query)));
       });
-}
-
-// A * in the pattern stands for any one segment.
-bool path_matches(std::string_view pattern, const std::vector<std::string>& path) {
-  for (const std::string& segment : path) {
-    const std::string_view wanted = pattern.substr(0, pattern.find('/'));
-    if (wanted.empty() || (wanted != "*" && wanted != segment)) return false;
-    pattern.remove_prefix(std::min(pattern.size(), wanted.size() + 1));
-  }
-  return pattern.empty();
 }
 
 Response health(const Journal& journal) {
@@ -62,69 +42,59 @@ Response health(const Journal& journal) {
 }  // namespace
 
 struct Api::Route {
-  std::string_view method;
-  std::string_view pattern;
-  Audience audience;
+  Endpoint endpoint;
   void (*serve)(const Call&) = nullptr;
   Response (*prepare)(const Agent&) = nullptr;  // instead, for what is the same for every caller
+  bool follows_passes = true;                   // false for what is costly and moves by the half hour
 };
 
 void Api::handle(const Request& request, const Responder& respond) {
   static const Route routes[] = {
-      {"GET", "metrics", readers, nullptr,
-       [](const Agent& agent) {
-         return prepared_response(metrics_view(agent), "text/plain; version=0.0.4; charset=utf-8");
-       }},
-      {"GET", "api/v1/status", readers, nullptr, [](const Agent& agent) { return document(status_view(agent)); }},
-      {"GET", "api/v1/desktops", readers, nullptr,
-       [](const Agent& agent) { return document(desktops_view(agent.core)); }},
-      {"GET", "api/v1/host", readers, nullptr, [](const Agent& agent) { return document(agent.host.report()); }},
-      {"GET", "api/v1/savings", readers, nullptr,
-       [](const Agent& agent) { return document(savings_view(agent.core)); }},
-      {"GET", "api/v1/forecast", readers, nullptr,
-       [](const Agent& agent) { return document(forecast_view(agent.core)); }},
-      {"GET", "api/v1/events", readers, get_events},
-      {"GET", "api/v1/desktops/*", readers, get_desktop},
-      {"POST", "api/v1/desktops/*/wake", wakers, post_wake},
-      {"POST", "api/v1/desktops/*/presence", wakers, post_presence},
-      {"POST", "api/v1/desktops/*/hold", admins, post_hold},
-      {"DELETE", "api/v1/desktops/*/hold", admins, delete_hold},
-      {"POST", "api/v1/desktops/*/recover", admins, post_recover},
-      {"POST", "api/v1/desktops/*/token", admins, post_token},
-      {"POST", "api/v1/tokens/*", admins, post_token},
-      {"POST", "api/v1/pause", admins, post_pause},
-      {"POST", "api/v1/resume", admins, post_resume},
-      {"POST", "api/v1/release", admins, post_release},
-      {"POST", "api/v1/train", admins, post_train},
+      {{"GET", "metrics", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_response(metrics_view(agent), Exposition::content_type); }},
+      {{"GET", "api/v1/status", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_json(status_view(agent)); }},
+      {{"GET", "api/v1/desktops", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_json(desktops_view(agent.core)); }},
+      {{"GET", "api/v1/host", readers}, nullptr, [](const Agent& agent) { return prepared_json(agent.host.report()); }},
+      {{"GET", "api/v1/savings", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_json(savings_view(agent.core)); }},
+      {{"GET", "api/v1/forecast", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_json(forecast_view(agent.core)); },
+       false},
+      {{"GET", "api/v1/timeline", readers},
+       nullptr,
+       [](const Agent& agent) { return prepared_json(timeline_view(agent.core)); },
+       false},
+      {{"GET", "api/v1/whoami", any_token}, [](const Call& call) { call.respond(whoami_response(call.caller.role)); }},
+      {{"GET", "api/v1/events", readers}, get_events},
+      {{"GET", "api/v1/desktops/*", readers}, get_desktop},
+      {{"POST", "api/v1/desktops/*/wake", wakers}, post_wake},
+      {{"POST", "api/v1/desktops/*/presence", wakers}, post_presence},
+      {{"POST", "api/v1/desktops/*/hold", admins}, post_hold},
+      {{"DELETE", "api/v1/desktops/*/hold", admins}, delete_hold},
+      {{"POST", "api/v1/desktops/*/recover", admins}, post_recover},
+      {{"POST", "api/v1/desktops/*/token", admins}, post_token},
+      {{"POST", "api/v1/tokens/*", admins}, post_token},
+      {{"POST", "api/v1/pause", admins}, post_pause},
+      {{"POST", "api/v1/resume", admins}, post_resume},
+      {{"POST", "api/v1/release", admins}, post_release},
+      {{"POST", "api/v1/train", admins}, post_train},
   };
   if (request.method == "GET" && path_matches("healthz", request.path))
     return respond(health(agent_.core.context().journal));
-  const Caller caller = authenticate(request);
-  std::vector<std::string_view> other_methods;
-  for (const Route& route : routes) {
-    if (!path_matches(route.pattern, request.path)) continue;
-    if (route.method != request.method) {
-      other_methods.push_back(route.method);
-      continue;
-    }
-    if ((route.audience & (1U << static_cast<unsigned>(caller.role))) == 0) {
-      throw HttpError(403, fmt::format("a {} token may not do this", name_of(caller.role, role_names)));
-    }
-    if (route.prepare != nullptr) return respond(prepared(route));
-    const bool names_desktop = route.pattern.starts_with("api/v1/desktops/");
-    return route.serve(
-        {agent_, tokens_, request, caller, names_desktop ? desktop_named(request.path[3], caller) : nullptr, respond});
-  }
-  if (other_methods.empty()) throw HttpError(404, "there is no such path");
-  throw HttpError(405, fmt::format("this path takes {}", fmt::join(other_methods, " or ")));
-}
-
-Caller Api::authenticate(const Request& request) {
-  if (request.local) return {Role::admin};
-  if (request.token.empty()) throw HttpError(401, "send a token, as \"Authorization: Bearer TOKEN\"");
-  const auto caller = tokens_.identify(request.token);
-  if (!caller) throw HttpError(401, "the token is not known; it may have been replaced");
-  return *caller;
+  if (const auto asset = web_asset(request, "host.html")) return respond(*asset);
+  const Caller caller = authenticate(tokens_, request);
+  const Route& route = route_for(routes, request, caller.role);
+  if (route.prepare != nullptr) return respond(prepared(route));
+  const bool names_desktop = route.endpoint.pattern.starts_with("api/v1/desktops/");
+  route.serve(
+      {agent_, tokens_, request, caller, names_desktop ? desktop_named(request.path[3], caller) : nullptr, respond});
 }
 
 DesktopPtr Api::desktop_named(const std::string& name, const Caller& caller) const {
@@ -148,11 +118,9 @@ DesktopPtr Api::desktop_named(const std::string& name, const Caller& caller) con
 
 // The host's figures move between passes, hence the second.
 const Response& Api::prepared(const Route& route) {
-  Prepared& entry = prepared_[&route];
-  const Uptime now = agent_.core.context().now().uptime;
-  if (entry.pass != agent_.core.passes() || now >= entry.until)
-    entry = {agent_.core.passes(), now + 1s, route.prepare(agent_)};
-  return entry.response;
+  const Core& core = agent_.core;
+  return prepared_[&route].get(route.follows_passes ? core.passes() : 0, core.context().now().uptime,
+                               route.follows_passes ? 1s : 10s, [&] { return route.prepare(agent_); });
 }
 
 }  // namespace rouse

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/api/actions.hpp"
+#include "agent/api/routing.hpp"
 
 namespace rouse {
 
@@ -13,13 +14,7 @@ class Api {
 
  private:
   struct Route;
-  struct Prepared {
-    std::int64_t pass = -1;
-    Uptime until{};
-    Response response;
-  };
 
-  Caller authenticate(const Request& request);
   DesktopPtr desktop_named(const std::string& name, const Caller& caller) const;
   const Response& prepared(const Route& route);
 

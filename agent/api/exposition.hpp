@@ -9,6 +9,8 @@ namespace rouse {
 // A page of metrics in Prometheus's text format. Begin a family, and then add its samples.
 class Exposition {
  public:
+  static constexpr auto content_type = "text/plain; version=0.0.4; charset=utf-8";
+
   struct Label {
     std::string_view name;
     std::string_view value;  // any text

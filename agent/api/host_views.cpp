@@ -97,7 +97,9 @@ boost::json::object status_view(const Agent& agent) {
 }
 
 boost::json::object forecast_view(const Core& core) {
-  return core.learner().planner().session_forecast(core.recorder().pool(core.context().now().time));
+  boost::json::object view = core.learner().planner().session_forecast(core.recorder().pool(core.context().now().time));
+  view.emplace("slots", boost::json::array{});  // until there is a model
+  return view;
 }
 
 boost::json::object events_view(const std::vector<Event>& events, const EventQuery& query) {

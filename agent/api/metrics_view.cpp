@@ -30,7 +30,9 @@ void expose_desktops(Exposition& metrics, const Context& context) {
   metrics.gauge("rouse_desktop_asleep",
                 "1 while a desktop is down on purpose: from Rouse's stop until it is ready again.");
   for (const Desktop* desktop : managed) {
-    metrics.add(one_if(desktop->state.asleep_since || desktop->started_at), {{"desktop", desktop->guest.name}});
+    // Proxmox lets two guests share a name, and Prometheus refuses a series that comes twice.
+    metrics.add(one_if(desktop->state.asleep_since || desktop->started_at),
+                {{"desktop", desktop->guest.name}, {"id", desktop->guest.id}});
   }
 }
 

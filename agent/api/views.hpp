@@ -24,6 +24,8 @@ boost::json::object savings_view(const Core& core);
 boost::json::object desktops_view(const Core& core);
 // As in the list, with its sources, its last day's sessions and its next day's forecast.
 boost::json::object desktop_view(const Core& core, const Desktop& desktop);
+// The mean number of desktops observed, in use and asleep in each half hour of the last day.
+boost::json::object timeline_view(const Core& core);
 boost::json::object forecast_view(const Core& core);
 boost::json::object events_view(const std::vector<Event>& events, const EventQuery& query);
 std::string metrics_view(const Agent& agent);

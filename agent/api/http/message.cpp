@@ -23,4 +23,8 @@ Response prepared_response(std::string body, const char* content_type) {
       .content_type = content_type, .body = std::make_shared<std::string>(std::move(body)), .etag = std::move(etag)};
 }
 
+Response prepared_json(const boost::json::value& value) {
+  return prepared_response(boost::json::serialize(value) + "\n", "application/json");
+}
+
 }  // namespace rouse

@@ -23,7 +23,8 @@ struct Response {
   int status = 200;
   const char* content_type = "application/json";
   std::shared_ptr<const std::string> body;
-  std::string etag;  // with it, a client that has this body already gets 304
+  std::string etag;   // with it, a client that has this body already gets 304
+  std::string allow;  // for a 405: the methods that the path takes
 };
 
 // To be called once, at any time.
@@ -34,11 +35,13 @@ using Handler = std::function<void(const Request&, const Responder&)>;
 struct HttpError : std::runtime_error {
   HttpError(int code, const std::string& cause) : std::runtime_error(cause), status(code) {}
   int status;
+  std::string allow;
 };
 
 Response json_response(const boost::json::value& value, int status = 200);
 Response error_response(int status, const std::string& cause);
 // With an ETag, to be served many times.
-Response prepared_response(std::string body, const char* content_type = "application/json");
+Response prepared_response(std::string body, const char* content_type);
+Response prepared_json(const boost::json::value& value);
 
 }  // namespace rouse

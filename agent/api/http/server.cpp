@@ -131,7 +131,9 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection<Stream
       listener_->handler(request_from(parser_->release(), !listener_->address),
                          [self = this->shared_from_this()](Response response) { self->reply(std::move(response)); });
     } catch (const HttpError& refusal) {
-      reply(error_response(refusal.status, refusal.what()));
+      Response response = error_response(refusal.status, refusal.what());
+      response.allow = refusal.allow;
+      reply(std::move(response));
     } catch (const BadInput& refusal) {
       reply(error_response(400, refusal.what()));
     } catch (const std::exception& fault) {
@@ -154,6 +156,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection<Stream
       message_.set("Referrer-Policy", "no-referrer");
     }
     if (!response.etag.empty()) message_.set(http::field::etag, response.etag);
+    if (!response.allow.empty()) message_.set(http::field::allow, response.allow);
     if (response.status == 401) message_.set(http::field::www_authenticate, "Bearer");
     if (!unchanged) message_.content_length(body_->size());
     if (!unchanged && !is_head_) message_.body() = {body_->data(), body_->size()};
