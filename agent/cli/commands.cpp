@@ -1,3 +1,4 @@
+#include "agent/cli/console/commands.hpp"
 #include "agent/cli/daemon/commands.hpp"
 #include "agent/cli/evaluation/commands.hpp"
 #include "agent/cli/history/commands.hpp"
@@ -8,7 +9,8 @@ namespace rouse {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
-  for (const auto group : {daemon_commands, history_commands, replay_commands, host_commands, evaluation_commands}) {
+  for (const auto group :
+       {daemon_commands, history_commands, replay_commands, host_commands, evaluation_commands, console_commands}) {
     for (Command& command : group()) commands.push_back(std::move(command));
   }
   return commands;
