@@ -5,6 +5,7 @@ import pytest
 
 from daemon import BINARY, ROOT, daemons  # noqa: F401
 from rig import rig, shared_rig  # noqa: F401
+from web import consoles  # noqa: F401
 
 
 @pytest.fixture(scope="session")
