@@ -75,7 +75,8 @@ def test_a_users_desktop_is_found_held_and_let_go(daemons, consoles, tmp_path):
     assert agent.get(path)["hold_note"] == "a&b"
     assert console.call("DELETE", f"hosts/rack%2F1/{path}/hold")[1]["held_until"] is None
     assert console.call("POST", f"hosts/rack%2F1/{path}/hold", {"for": "soon"})[0] == 400
-    for missing in ("rack%2F1/desktops/none", "rack%2F1/desktops/..", "rack%2F1/desktops/..%2Fpause%3F", "x/desktops/a-1"):
+    for missing in ("rack%2F1/desktops/none", "rack%2F1/desktops/..",
+                    "rack%2F1/desktops/..%2Fpause%3F", "x/desktops/a-1"):
         assert console.call("POST", f"hosts/{missing}/wake")[0] == 404
     assert not agent.get("status")["paused"]
 
