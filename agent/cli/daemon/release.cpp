@@ -14,6 +14,7 @@
 #include "agent/daemon/service.hpp"
 #include "agent/system/logging.hpp"
 #include "models/values/text.hpp"
+#include "storage/desktops.hpp"
 #include "storage/flags.hpp"
 
 namespace rouse {
@@ -32,16 +33,23 @@ boost::json::array sleepers(const DaemonClient& client) {
   return found;
 }
 
-void require_hypervisor(const boost::json::value& status) {
+// With no hypervisor to ask, the database decides: each stop is written there before it begins.
+void require_sight(const boost::json::value& status, const std::filesystem::path& state_dir) {
   for (const auto& alert : status.at("alerts").as_array()) {
-    if (alert.at("kind") == "hypervisor-unreachable")
-      throw std::runtime_error(std::string{alert.at("text").as_string()});
+    if (alert.at("kind") != "hypervisor-unreachable") continue;
+    const std::string cause{alert.at("text").as_string()};
+    Database database = open_database(state_dir, IfMissing::refuse);
+    const auto asleep = std::ranges::count_if(
+        read_desktops(database), [](const DesktopRow& row) { return row.record.asleep_since.has_value(); });
+    if (asleep > 0) throw std::runtime_error(fmt::format("{} still asleep. {}", asleep, cause));
+    fmt::print(stderr, "{}\nRouse has no record of a desktop that it put to sleep.\n", printable(cause));
   }
 }
 
-int release_through(const DaemonClient& client, bool as_json) {
+int release_through(const std::filesystem::path& state_dir, bool as_json) {
+  const DaemonClient client{state_dir};
   const std::size_t total = sleepers(client).size();
-  require_hypervisor(client.post("release", {}));
+  require_sight(client.post("release", {}), state_dir);
   boost::json::array left = sleepers(client);
   {
     Progress progress;
@@ -75,8 +83,8 @@ int release_through(const DaemonClient& client, bool as_json) {
 
 int release_desktops(const Arguments& arguments) {
   const bool as_json = arguments.has(json_option.name);
-  const DaemonClient client{state_dir_for(arguments)};
-  if (is_daemon_running(state_dir_for(arguments))) return release_through(client, as_json);
+  const std::filesystem::path state_dir = state_dir_for(arguments);
+  if (is_daemon_running(state_dir)) return release_through(state_dir, as_json);
 
   const Settings settings = settings_for(arguments);
   {
@@ -90,7 +98,7 @@ int release_desktops(const Arguments& arguments) {
                .companion =
                    [&](const std::string&) {
                      try {
-                       return release_through(client, as_json);
+                       return release_through(state_dir, as_json);
                      } catch (const std::exception& error) {
                        fmt::print(stderr, "rouse: {}\n", printable(error.what()));
                        return 1;
