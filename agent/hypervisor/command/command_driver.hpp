@@ -1,0 +1,9 @@
+#pragma once
+
+#include "agent/hypervisor/driver.hpp"
+
+namespace rouse {
+
+std::shared_ptr<Driver> make_command_driver(const HypervisorSettings& settings, DriverEvents events);
+
+}  // namespace rouse
