@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from conftest import BINARY, ROOT
+from daemon import BINARY, ROOT
 
 UNITS = ["rouse.service", "rouse-console.service"]
 
