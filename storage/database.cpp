@@ -75,6 +75,10 @@ Database open_database(const std::filesystem::path& state_dir, IfMissing if_miss
   try {
     Database database{file.string(), SQLite::OPEN_READWRITE, lock_wait_ms};
     migrate(database);
+    // Opening reads only the first page. What Rouse acts on has to be sound too.
+    if (database.execAndGet("PRAGMA quick_check(desktops)").getString() != "ok") {
+      throw SQLite::Exception("the table of desktops is damaged", SQLITE_CORRUPT);
+    }
     return database;
   } catch (const SQLite::Exception& error) {
     const bool damaged = error.getErrorCode() == SQLITE_CORRUPT || error.getErrorCode() == SQLITE_NOTADB;

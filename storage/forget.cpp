@@ -71,6 +71,11 @@ Forgotten forget_user(Database& database, const std::function<bool(std::string_v
         statement(database, "DELETE FROM desktops WHERE id = ? AND uuid IS NULL", desktop).exec();
       }
       rebuild_slots(database, desktop, tenancy);
+      // These name nobody, but they tell when the desktop's main user came and went.
+      if (tenancy.own >= tenancy.others) {
+        statement(database, "DELETE FROM journal WHERE desktop = ?", desktop).exec();
+        statement(database, "DELETE FROM naps WHERE desktop = ?", desktop).exec();
+      }
       forgotten.sessions += tenancy.own;
       ++forgotten.desktops;
     }

@@ -1,5 +1,7 @@
 #include "models/values/zone.hpp"
 
+#include <filesystem>
+
 #include "models/values/bad_input.hpp"
 
 namespace rouse {
@@ -12,7 +14,15 @@ Zone Zone::named(const std::string& name) {
   return Zone{zone};
 }
 
-Zone Zone::of_host() { return Zone{cctz::local_time_zone()}; }
+// cctz would name it "/etc/localtime", which tells a reader nothing.
+Zone Zone::of_host() {
+  std::error_code not_a_link;
+  const std::string target = std::filesystem::read_symlink("/etc/localtime", not_a_link);
+  const auto folder = target.rfind("zoneinfo/");
+  cctz::time_zone zone = cctz::local_time_zone();
+  if (zone.name() == "/etc/localtime" && folder != std::string::npos) return named(target.substr(target.find('/', folder) + 1));
+  return Zone{zone};
+}
 
 LocalTime Zone::local(Time time) const {
   return LocalTime{time.time_since_epoch() + Duration{zone_.lookup(time).offset}};

@@ -1,10 +1,15 @@
 """The main job, on real guests: save after logoff, restore on demand, and never at the wrong time."""
 import json
 import os
+import re
 import sqlite3
 import time
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
 
 from daemon import until
+
+FAKETIME = str(next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")))
 
 
 def visit(daemon, *guests):
@@ -171,3 +176,31 @@ def test_a_shutdown_is_opt_in_and_a_renamed_desktop_keeps_its_history(rig, daemo
     daemon.stop()
     assert sqlite3.connect(daemon.state / "rouse.db").execute(
         "SELECT name, user FROM sessions JOIN desktops ON id = desktop").fetchall() == [("after", "user1")]
+
+
+def test_a_guest_is_restored_ahead_of_the_logon_that_bamboo_forecasts(rig, daemons, tmp_path):
+    def set_daemons_clock(moment):
+        offset = round(moment.timestamp() - time.time())
+        daemon.environment.update(LD_PRELOAD=FAKETIME, FAKETIME=f"{offset:+}", FAKETIME_DONT_FAKE_MONOTONIC="1",
+                                  NO_FAKE_STAT="1")
+        return offset
+
+    [guest] = rig.boot("desk")
+    guest.write("/run/work", b"unsaved letter")
+    daemon = daemons(rig.settings({"policy": {"forecast": "bamboo"}}))
+    today = datetime(2027, 3, 3, tzinfo=timezone.utc)
+    days = [(today - timedelta(days=ago)).date() for ago in range(1, 85)]
+    (tmp_path / "log.csv").write_text("desktop,user,logon,logoff\n" + "".join(
+        f"desk,user1,{day} 20:{10 + day.day % 7},{day} 23:00\n" for day in days))
+    set_daemons_clock(today + timedelta(hours=12))
+    daemon.cli("import", tmp_path / "log.csv", "--timezone", "UTC")
+
+    # At noon, in working hours, only a model would let it sleep.
+    visit(daemon.start(), guest)
+    assert "according to BAMBOO" in daemon.await_desktop("desk", power="asleep", cause="not-needed")["reason"]
+    daemon.stop()
+    offset = set_daemons_clock(today + timedelta(hours=20, minutes=8))
+    daemon.start().await_desktop("desk", power="running", cause="forecast")
+    assert re.fullmatch("Starting: a logon is likely .* according to BAMBOO.", daemon.events("desk", "action")[-1])
+    assert guest.read("/run/work") == b"unsaved letter"
+    assert abs(guest.clock_error() - abs(offset)) < 2
