@@ -20,7 +20,8 @@ Zone Zone::of_host() {
   const std::string target = std::filesystem::read_symlink("/etc/localtime", not_a_link);
   const auto folder = target.rfind("zoneinfo/");
   cctz::time_zone zone = cctz::local_time_zone();
-  if (zone.name() == "/etc/localtime" && folder != std::string::npos) return named(target.substr(target.find('/', folder) + 1));
+  if (zone.name() == "/etc/localtime" && folder != std::string::npos)
+    return named(target.substr(target.find('/', folder) + 1));
   return Zone{zone};
 }
 
