@@ -148,7 +148,7 @@ def test_sleep_and_holds_outlast_libvirtd_the_daemon_and_its_database(rig, daemo
     assert daemon.start().get("status")["paused"]
 
 
-def test_a_damaged_save_image_is_kept_and_an_unfinished_one_raises_an_alert(rig, daemons):
+def test_a_truncated_or_unfinished_save_image_is_kept_and_never_silently_booted_past(rig, daemons):
     cut, unfinished = rig.boot("cut", "unfinished")
     daemon = daemons(rig.settings()).start()
     visit(daemon, cut, unfinished)
@@ -157,10 +157,10 @@ def test_a_damaged_save_image_is_kept_and_an_unfinished_one_raises_an_alert(rig,
     os.truncate(rig.save_dir / "cut.save", 1 << 20)
     with open(rig.save_dir / "unfinished.save", "r+b") as image:
         image.write(b"LibvirtQemudPart")  # how an image begins until its save is done
-    assert "rouse recover cut" in daemon.cli("wake", "cut", status=1)
-    assert (rig.save_dir / "cut.save").stat().st_size == 1 << 20
-    daemon.post("desktops/unfinished/wake")
-    until(lambda: daemon.alerts() == {("cut", "start-failing"), ("unfinished", "saved-state-lost")})
+    for name in ["cut", "unfinished"]:
+        assert f"rouse recover {name}" in daemon.cli("wake", name, status=1)
+        assert (rig.save_dir / f"{name}.save").stat().st_size >= 1 << 20
+    assert daemon.alerts() == {("cut", "start-failing"), ("unfinished", "start-failing")}
 
 
 def test_a_shutdown_is_opt_in_and_a_renamed_desktop_keeps_its_history(rig, daemons):

@@ -9,13 +9,13 @@ constexpr int readings_a_window = 10;
 
 }  // namespace
 
-void ActivityMeter::add(const Counters& counters, Uptime now, Duration window) {
+void ActivityMeter::add(const Counters& counters, Uptime asked, Uptime answered, Duration window) {
   if (!readings_.empty()) {
     const Reading& last = readings_.back();
     if (counters.cpu_seconds < last.counters.cpu_seconds || counters.disk_bytes < last.counters.disk_bytes ||
         counters.network_bytes < last.counters.network_bytes) {
       readings_.clear();
-    } else if (now - last.at < 900ms) {
+    } else if (asked - last.at < 500ms) {
       return;  // too short for a rate
     }
   }
@@ -23,12 +23,12 @@ void ActivityMeter::add(const Counters& counters, Uptime now, Duration window) {
       count >= 3 && readings_[count - 2].at - readings_[count - 3].at < window / readings_a_window) {
     readings_.erase(readings_.end() - 2);
   }
-  readings_.push_back({now, counters});
-  while (readings_.size() > 2 && now - readings_[1].at >= window) readings_.erase(readings_.begin());
+  readings_.push_back({asked, answered, counters});
+  while (readings_.size() > 2 && answered - readings_[1].at >= window) readings_.erase(readings_.begin());
 }
 
 Activity ActivityMeter::between(const Reading& from, const Reading& to, const BusyRule& rule) {
-  const double seconds = in_seconds(to.at - from.at);
+  const double seconds = in_seconds(to.asked - from.at);  // the least that can lie between them
   const auto exceeds = [seconds](auto amount, auto rate) {
     return static_cast<double>(amount) > static_cast<double>(rate) * seconds;
   };

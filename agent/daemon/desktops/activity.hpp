@@ -15,7 +15,8 @@ inline bool has_figures(const Guest& guest, const BusyRule& rule) {
 // Safety rule 3: turns a guest's counters into what it has been doing.
 class ActivityMeter {
  public:
-  void add(const Counters& counters, Uptime now, Duration window);
+  // The counters were read at some moment between `asked` and `answered`, which a slow hypervisor sets far apart.
+  void add(const Counters& counters, Uptime asked, Uptime answered, Duration window);
   void clear() { readings_.clear(); }
 
   // Busy if a rate is above its threshold over the window, or since the reading before the last: a job that has only
@@ -26,6 +27,7 @@ class ActivityMeter {
 
  private:
   struct Reading {
+    Uptime asked;
     Uptime at;
     Counters counters;
   };

@@ -64,7 +64,8 @@ void Starter::start(const DesktopPtr& desktop, const Decision& decision) {
         desktop->guest.power = GuestPower::running;
         await_guest(desktop, outcome.how);
       });
-  context_.journal.note(EventKind::action, desktop.get(), explain(context_, *desktop, decision));
+  if (desktop->start_failures == 0)
+    context_.journal.note(EventKind::action, desktop.get(), explain(context_, *desktop, decision));
 }
 
 void Starter::fail(Desktop& desktop, const std::string& cause) {

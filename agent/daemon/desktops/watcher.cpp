@@ -100,14 +100,14 @@ void Watcher::take(std::vector<Guest> guests, Uptime began) {
 }
 
 void Watcher::update(const DesktopPtr& desktop, Guest guest, Uptime began) {
-  desktop->visible = true;
+  if (!std::exchange(desktop->visible, true)) desktop->next_mark_attempt = began;
   if (!takes_surveys(*desktop, began)) return;
   const GuestPower before = desktop->guest.power;
   desktop->guest = std::move(guest);
   if (desktop->guest.power != GuestPower::running) {
     desktop->activity.clear();
   } else if (desktop->guest.counters && desktop->settings != nullptr) {
-    desktop->activity.add(*desktop->guest.counters, began, desktop->settings->busy.window);
+    desktop->activity.add(*desktop->guest.counters, began, context_.now().uptime, desktop->settings->busy.window);
   }
   listener_.surveyed(desktop, before);
   if (before != GuestPower::running) poll(desktop);

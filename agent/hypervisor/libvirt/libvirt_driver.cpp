@@ -155,7 +155,8 @@ class LibvirtDriver final : public Driver {
   Stamp stamp(const std::string& id) override {
     const Domain domain{connections_, id};
     Definition defined = definition_of(domain, VIR_DOMAIN_XML_INACTIVE);
-    // The guest runs on the disks of its live or saved XML, which alone has the backing chains.
+    // The guest runs on the disks of its live or saved XML, which alone has the backing chains. Reading it also fails
+    // on an unfinished image, which a start would delete and boot past.
     char* in_use = checked(virDomainHasManagedSaveImage(domain, 0)) == 1 ? virDomainManagedSaveGetXMLDesc(domain, 0)
                                                                          : virDomainGetXMLDesc(domain, 0);
     if (supported(in_use != nullptr))

@@ -111,6 +111,16 @@ TEST_CASE("rule 5: a change of disk is reported before anyone asks, and unchecke
   CHECK(sim.guest("changed").power == GuestPower::saved);
 }
 
+TEST_CASE("rule 5: a boot in place of a restore is an alert") {
+  Simulation sim{{"desk"}};
+  sim.visit_all();
+  sim.run(1h);
+  sim.guest("desk").power = GuestPower::stopped;
+  sim.wake("desk");
+  sim.run(1min);
+  CHECK(sim.has_alert(AlertKind::saved_state_lost));
+}
+
 TEST_CASE("rule 6: a user who arrives after the decision is seen by the second look") {
   Simulation sim{{"desk"}};
   sim.hypervisor->on_call = [](SimHypervisor::Call call, SimGuest& guest) {
