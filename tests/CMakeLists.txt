@@ -21,7 +21,7 @@ foreach(folder IN LISTS folders)
   target_compile_options(${name} PRIVATE $<IF:$<STREQUAL:${folder},scenarios/daemon>,-O1,-O0>)
   target_link_libraries(${name} PRIVATE rouse_test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
 if(TARGET test_models_trees)

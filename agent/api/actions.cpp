@@ -150,7 +150,11 @@ void post_token(const Call& call) {
 
 void post_pause(const Call& call) { change_standing(call, Standing::paused); }
 void post_resume(const Call& call) { change_standing(call, Standing::acting); }
-void post_release(const Call& call) { change_standing(call, Standing::releasing); }
+
+void post_release(const Call& call) {
+  if (!call.agent.core.watcher().has_surveyed()) throw HttpError(503, "the hypervisor has not answered yet");
+  change_standing(call, Standing::releasing);
+}
 
 void post_train(const Call& call) {
   call.agent.core.learner().follow_database();

@@ -108,7 +108,7 @@ const std::vector<Key<Front>>& front_keys() {
        [](Front& s, const Node& v) { s.listen = parse_address(v.text()); }},
       {"front.target", "", "Where the desktop itself listens.",
        [](Front& s, const Node& v) { s.target = parse_address(v.text()); }},
-      {"front.protocol", "tcp",
+      {"front.protocol", "",
        "With `rdp`, `spice`, `ssh` or `vnc`, only that protocol's greeting wakes the desktop; with `tcp`, any bytes "
        "do.",
        [](Front& s, const Node& v) { s.protocol = parse_enum<FrontProtocol>(v.text(), front_protocol_names); }},

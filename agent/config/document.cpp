@@ -1,11 +1,13 @@
 #include "agent/config/document.hpp"
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
+#include <sstream>
 
 #include "collectors/importers/text_table.hpp"
 #include "models/values/text.hpp"
@@ -80,6 +82,30 @@ std::string_view syntax_advice(const std::string& yaml, int line) {
   return "check the indentation, quotes and brackets here and on the line above";
 }
 
+// YAML::Load would ignore it, and YAML::LoadAll never ends on a stray comma.
+void refuse_what_follows_the_first_document(const std::string& yaml, const std::string& file) {
+  struct Tally final : YAML::EventHandler {
+    void OnDocumentStart(const YAML::Mark& mark) override { line = mark.line + 1; }
+    void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override { ++scalars; }
+    void OnDocumentEnd() override {}
+    void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+    int line = 1;
+    int scalars = 0;
+  } tally;
+  std::istringstream stream{yaml};
+  YAML::Parser parser{stream};
+  parser.HandleNextDocument(tally);
+  const int in_first = tally.scalars;
+  if (parser.HandleNextDocument(tally) && (tally.scalars > in_first || parser.HandleNextDocument(tally))) {
+    Node{.file = file, .line = tally.line}.refuse("a second document begins here; remove the --- or the stray comma");
+  }
+}
+
 }  // namespace
 
 const std::string& Node::text() const {
@@ -105,13 +131,9 @@ void Node::refuse(std::string_view cause) const { throw PlacedError(fmt::format(
 Node parse_document(const std::string& text, const std::string& file) {
   const std::string yaml = as_plain_yaml(text);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.empty()) return Node{.file = file, .line = 1};
-    if (documents.size() > 1) {
-      Node{.file = file, .line = documents[1].Mark().line + 1}.refuse("a second document; remove the --- above it");
-    }
-    return Converter{file}.convert(documents[0], documents[0].Mark().line + 1, 0);
+    refuse_what_follows_the_first_document(yaml, file);
+    const YAML::Node document = YAML::Load(yaml);
+    return Converter{file}.convert(document, std::max(document.Mark().line, 0) + 1, 0);
   } catch (const YAML::Exception& error) {
     Node{.file = file, .line = error.mark.line + 1}.refuse(
         fmt::format("not valid YAML ({}); {}", error.msg, syntax_advice(yaml, error.mark.line)));

@@ -49,9 +49,11 @@ DesktopSettings read_desktop(const Node& entry, const DesktopSettings& common) {
   read_section(entry, bindings);
 
   if (desktop.match.empty()) entry.refuse("this entry needs a name or pattern, such as: match: \"vdi-*\"");
-  if (!front.listen.host.empty() || !front.target.host.empty()) {
+  if (front != Front{}) {
     const Node& place = nearest(entry, "front");
-    if (front.listen.host.empty() || front.target.host.empty()) place.refuse("front needs both listen and target");
+    if (front.listen.host.empty() || front.target.host.empty() || !front.protocol) {
+      place.refuse("front needs listen, target and protocol (rdp, spice, ssh, vnc or tcp)");
+    }
     if (desktop.match.find_first_of("*?[") != std::string::npos) {
       place.refuse("a front leads to one desktop; give match that desktop's name, not a pattern");
     }

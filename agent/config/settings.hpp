@@ -43,7 +43,7 @@ inline constexpr std::array front_protocol_names{"tcp", "rdp", "spice", "ssh", "
 struct Front {
   Address listen;
   Address target;
-  FrontProtocol protocol = FrontProtocol::tcp;
+  std::optional<FrontProtocol> protocol;
   bool operator==(const Front&) const = default;
 };
 

@@ -154,8 +154,7 @@ void Core::decide_now() {
   ++passes_;
   account(now);
   State state{.paused = context_.paused || winding_down_, .releasing = context_.releasing && !winding_down_};
-  Snapshot snapshot{.host = ports_.host_load()};
-  if (watcher_.save_room()) snapshot.save_room_bytes = watcher_.save_room()->free_bytes;
+  Snapshot snapshot{.host = ports_.host_load(), .save_room_bytes = watcher_.save_room_bytes()};
   for (const DesktopPtr& desktop : context_.desktops) {
     observe(*desktop, now);
     state.desktops.push_back(desktop->state);
@@ -201,7 +200,7 @@ void Core::observe(Desktop& desktop, Now now) {
     desktop.hold_note.clear();
   }
   refresh(context_, desktop, now);
-  if (desktop.seen.presence == Presence::connected) {
+  if (desktop.verdict.is_surely_connected()) {
     note_logon(desktop.state);
     desktop.lapsed_stop.reset();
   }
@@ -223,7 +222,8 @@ Forecast Core::plan(Time now) {
   Forecast forecast;
   forecast.reserve(context_.desktops.size());
   for (const DesktopPtr& desktop : context_.desktops) {
-    desktop->outlook = desktop->place && !planned.empty() ? planned[*desktop->place] : Outlook{.basis = "caution"};
+    desktop->outlook = desktop->place && !planned.empty() ? planned[*desktop->place]
+                                                          : Outlook{.basis = "a history that is still being read"};
     forecast.push_back(desktop->outlook);
   }
   return forecast;
@@ -233,6 +233,7 @@ void Core::carry_out(const DesktopPtr& desktop, const Decision& decision) {
   const bool in_use = desktop->seen.presence == Presence::connected;
   if (desktop->seen.power == Power::stopping && desktop->state.asleep_since &&
       (decision.action == Action::wake || in_use)) {
+    desktop->note_wake_request(last_pass_.time);  // in case the stop can no longer be called off
     call_off_stop(context_, desktop);
   } else if (decision.action == Action::start || decision.action == Action::wake) {
     starter_.start(desktop, decision);
@@ -243,7 +244,7 @@ void Core::carry_out(const DesktopPtr& desktop, const Decision& decision) {
   keep(context_, desktop);
   starter_.check_stamp(desktop);
   const std::pair told{decision.cause, desktop->shadow.power == Power::asleep};
-  if (is_worth_noting(*desktop) && std::exchange(desktop->last_told, told) != told) {
+  if (learner_.is_ready() && is_worth_noting(*desktop) && std::exchange(desktop->last_told, told) != told) {
     journal_.note(EventKind::decision, desktop.get(), reason_for(context_, *desktop));
   }
 }

@@ -56,7 +56,13 @@ void Learner::follow_database() {
   context_.store.read(read_versions, [this](const Failure& failure, Versions versions) {
     if (failure) return;
     const Versions before = std::exchange(versions_, versions);
-    if (versions.forget != before.forget) planner_ = std::make_unique<Planner>();
+    if (versions.forget != before.forget) {
+      planner_ = std::make_unique<Planner>();
+      for (const DesktopPtr& desktop : context_.desktops) {
+        desktop->sightings.erase_names();
+        desktop->last_user.clear();
+      }
+    }
     if (versions.history != before.history) {
       stale_history_ = true;
       recorder_.reload();

@@ -38,10 +38,11 @@ Failure request_wake(Core& core, const DesktopPtr& desktop, const Waker& waker) 
   if (Failure objection = objection_to_wake(context, *desktop, waker)) return objection;
   if (desktop->operation == Operation::preparing_stop) call_off_stop(context, desktop);
   if (desktop->settings != nullptr) desktop->state.woken_until = now.uptime + desktop->settings->after_wake;
-  desktop->lapsed_stop.reset();
-  const bool is_new = desktop->power() != Power::running && !std::exchange(desktop->state.wake_requested, true);
+  // One that was last seen running is not held up by a hypervisor that does not answer.
+  const bool is_up = desktop->power() == Power::running ||
+                     (desktop->power() == Power::unknown && desktop->guest.power == GuestPower::running);
+  const bool is_new = !is_up && desktop->note_wake_request(now.time);
   if (is_new) {
-    desktop->requested_at = now.time;
     context.journal.note(EventKind::request, desktop.get(), "A wake was requested by " + waker.name + ".");
   }
   // The cause may have been mended, so a request is a reason to try again.
@@ -108,7 +109,7 @@ void report_presence(Core& core, const DesktopPtr& desktop, Source source, Sight
     request_wake(core, desktop, {fmt::format("a {} that sees a user", name_of(source, source_names))});
   } else if (desktop->settings != nullptr) {
     const Verdict merged = merge_presence(desktop->sightings, desktop->settings->ways_in, core.context().now().uptime);
-    if (merged.presence != desktop->verdict.presence) core.decide_now();
+    if (merged != desktop->verdict) core.decide_now();
   }
 }
 

@@ -17,12 +17,17 @@ Store::Store(Runtime& runtime, std::shared_ptr<Database> database)
 void Store::write(Work work, std::function<void(Failure)> done) {
   const bool awaited = static_cast<bool>(done);
   waiting_.push_back({std::move(work), std::move(done)});
-  if (batches_in_flight_ == 0 && (awaited || !retry_planned_)) send_writes();
+  if (!writing_ && (awaited || !retry_planned_)) send_writes();
+}
+
+void Store::after_waiting_writes(std::function<void()> read) {
+  if (writing_ && !waiting_.empty()) return waiting_reads_.push_back(std::move(read));
+  read();
 }
 
 void Store::send_writes() {
   if (waiting_.empty()) return;
-  ++batches_in_flight_;
+  writing_ = true;
   auto writes = std::make_shared<const std::vector<Write>>(std::exchange(waiting_, {}));
   runtime_.run(
       Lane::store, deadline,
@@ -39,15 +44,17 @@ void Store::finish(std::vector<Write> writes, const Failure& failure) {
   for (const Write& write : writes) {
     if (write.done) write.done(failure);
   }
-  --batches_in_flight_;
-  if (!failure) return send_writes();
+  writing_ = false;
+  if (!failure) send_writes();
+  for (const auto& read : std::exchange(waiting_reads_, {})) read();
+  if (!failure) return;
   std::erase_if(writes, [](const Write& write) { return static_cast<bool>(write.done); });
   waiting_.insert(waiting_.begin(),
                   std::max(writes.begin(), writes.end() - std::min(std::ssize(writes), backlog_limit)), writes.end());
   if (std::exchange(retry_planned_, true)) return;
   runtime_.after(2s, [this] {
     retry_planned_ = false;
-    if (batches_in_flight_ == 0) send_writes();
+    if (!writing_) send_writes();
   });
 }
 

@@ -19,10 +19,9 @@ class Store {
   // Sees every write that was given before it and has not failed.
   template <class Read, class Result = std::invoke_result_t<Read, Database&>>
   void read(Read work, std::type_identity_t<std::function<void(Failure, Result)>> done) {
-    send_writes();
-    runtime_.fetch(
-        Lane::store, deadline, [database = database_, work = std::move(work)] { return work(*database); },
-        std::move(done));
+    after_waiting_writes([this, work = std::move(work), done = std::move(done)] {
+      runtime_.fetch(Lane::store, deadline, [database = database_, work] { return work(*database); }, done);
+    });
   }
 
   // Why the last write failed, until one succeeds.
@@ -35,13 +34,15 @@ class Store {
   };
   static constexpr Millis deadline = 60s;
 
+  void after_waiting_writes(std::function<void()> read);
   void send_writes();
   void finish(std::vector<Write> writes, const Failure& failure);
 
   Runtime& runtime_;
   std::shared_ptr<Database> database_;
   std::vector<Write> waiting_;
-  int batches_in_flight_ = 0;
+  std::vector<std::function<void()>> waiting_reads_;
+  bool writing_ = false;  // one batch at a time, so that a retry never lands on top of a newer write
   bool retry_planned_ = false;
   Failure trouble_;
 };

@@ -19,7 +19,12 @@ Stamp stamp_files(std::string definition, const std::set<std::string>& disks) {
   for (const std::string& disk : disks) {
     struct stat file{};
     stamp.disks += disk;
-    if (stat(disk.c_str(), &file) == 0 && S_ISREG(file.st_mode)) {
+    const bool seen = stat(disk.c_str(), &file) == 0;
+    // A mount that is not there yet is no change of disk. Network disks and closed folders are the unchecked ones.
+    if (!seen && !disk.empty() && errno != EACCES)
+      throw std::system_error(errno, std::generic_category(), "cannot check the disk " + disk);
+    if (seen && S_ISREG(file.st_mode)) {
+      stamp.identities += fmt::format("{} {}\n", disk, file.st_ino);
       stamp.disks += fmt::format(" {} {} {}.{}", file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
       stamp.newest_change = std::max(stamp.newest_change, Time{Duration{file.st_mtim.tv_sec}});
     }

@@ -68,6 +68,7 @@ struct Stamp {
   std::string definition;
   std::string disks;  // each one's identity and last change, where that can be seen
   Time newest_change{};
+  std::string identities;  // the part of `disks` that a running guest does not change
 };
 
 struct SaveRoom {

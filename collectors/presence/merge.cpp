@@ -59,6 +59,12 @@ void Sightings::expire(Source source, Uptime now) {
   if (last) last->expires = std::min(now, last->expires.value_or(now));
 }
 
+void Sightings::erase_names() {
+  for (auto& last : last_) {
+    if (last && last->presence != Presence::connected) std::ranges::fill(last->users, "(erased)");
+  }
+}
+
 void Sightings::dismiss(Source source) {
   last_.at(static_cast<std::size_t>(source)).reset();
   proven.reset(static_cast<std::size_t>(source));
@@ -85,7 +91,9 @@ Verdict merge_presence(const Sightings& sightings, Sources ways_in, Uptime now) 
 
   // The agent cannot tell a connected user from a disconnected one, so a source that can may overrule it.
   if (agent.presence == Presence::connected) {
-    if (doubt || guest.doubt == Doubt::stale) return agent;
+    if (guest.doubt == Doubt::stale || (doubt && doubt->doubt == Doubt::stale))
+      return {agent.presence, agent.source, Doubt::stale};
+    if (doubt) return agent;
     if (guest.presence == Presence::disconnected) return hook_knows_agents_users(sightings) ? guest : agent;
     return declared_routes.value_or(agent);
   }

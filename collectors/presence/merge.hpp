@@ -19,6 +19,7 @@ class Sightings {
   void record(Source source, Sighting sighting, const std::vector<std::string>& ignored_users);
   // Makes a source's last word unknown, unless it has never spoken.
   void expire(Source source, Uptime now);
+  void erase_names();
   // Forgets that a source ever spoke.
   void dismiss(Source source);
 
@@ -31,13 +32,17 @@ class Sightings {
   std::array<std::optional<Sighting>, source_names.size()> last_;
 };
 
-// Why a desktop's presence is unknown.
+// Why a desktop's presence is not known for sure.
 enum class Doubt { none, no_source, stale, unproven };
 
 struct Verdict {
   Presence presence = Presence::unknown;
   Source source = Source::agent;  // the one that settled it, or that raised the doubt
   Doubt doubt = Doubt::none;
+
+  bool operator==(const Verdict&) const = default;
+  // The agent's user counts as connected also while the source that would know better is silent. That is no logon.
+  bool is_surely_connected() const { return presence == Presence::connected && doubt == Doubt::none; }
 };
 
 // Safety rules 1 and 2. `ways_in` are the routes that the settings declare as the only ones users take.

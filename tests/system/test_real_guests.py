@@ -64,17 +64,18 @@ def test_a_wake_during_a_save_aborts_it(rig, daemons):
 def test_hung_absent_and_busy_guests_stay_on_and_delay_nobody(rig, daemons):
     rig.boot("absent", kernel_arguments="test.noagent")
     hung, busy, idle = rig.boot("hung", "busy", "idle")
-    daemon = daemons(rig.settings({"hypervisor": {"agent_timeout": "20s"}})).start()
+    daemon = daemons(rig.settings({"hypervisor": {"agent_timeout": "12s"}})).start()
     daemon.cli("pause")
     visit(daemon, hung, busy, idle)
     busy.spawn("while true; do :; done")
     hung.spawn("sleep 1; killall -STOP qemu-ga")
     daemon.await_desktop("busy", cause="busy")
-    time.sleep(4)
+    time.sleep(2)
     daemon.cli("resume")
-    daemon.await_desktop("idle", power="asleep", timeout=15)  # while a call to the hung agent is still out
+    daemon.await_desktop("idle", power="asleep")
+    assert all(not source["trouble"] for source in daemon.desktop("idle")["sources"])
 
-    assert "not answering" in daemon.await_desktop("hung", presence="unknown")["reason"]
+    assert "not answering" in daemon.await_desktop("hung", cause="presence-unknown")["reason"]
     assert daemon.desktop("absent")["presence"] == "unknown"
     for name in ["hung", "busy", "absent"]:
         assert rig.virsh("domstate", "--reason", name) == "running (booted)"

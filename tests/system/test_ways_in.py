@@ -47,7 +47,7 @@ def test_after_the_viewer_leaves_it_is_saved_and_the_front_reaches_the_same_sess
 
     with open_viewer(port):
         assert guest.state() == "running (restored)"
-        assert daemon.desktop("desk")["presence"] == "connected"
+        until(lambda: daemon.desktop("desk")["presence"] == "connected")
         assert say(guest.port, b"still") == b"still unsaved letter"
     until(lambda: daemon.get("savings")["cold_logons"] == 1)
 
@@ -59,6 +59,10 @@ def test_a_silent_connection_wakes_nothing_and_one_that_speaks_is_relayed(rig, d
     port = free_port()
     daemon = daemons(front_settings(rig, port, guest.port, "tcp", ["front"])).start()
     assert say(port, b"one") == b"one unsaved letter"
+    assert "front" not in daemon.desktop("desk")["reason"]  # too brief for a user
+    with socket.create_connection(("127.0.0.1", port)) as user:
+        user.sendall(b"hello\n")
+        until(lambda: "front sees a user" in daemon.desktop("desk")["reason"])
     with socket.create_connection(("127.0.0.1", port)), socket.create_connection(("127.0.0.1", guest.vnc_port)):
         daemon.await_desktop("desk", power="asleep", presence="disconnected", timeout=30)
     with socket.create_connection(("127.0.0.1", port)):

@@ -14,7 +14,9 @@ Power Desktop::power() const {
       break;
     case Operation::none: break;
   }
-  if (!visible) return Power::unknown;
+  // One stalled guest can hold up the survey of all, so a wake goes by what was last seen.
+  if (!visible)
+    return state.wake_requested && state.asleep_since && is_stopped(guest.power) ? Power::asleep : Power::unknown;
   switch (guest.power) {
     case GuestPower::unknown: return Power::unknown;
     case GuestPower::running: return Power::running;
@@ -34,6 +36,13 @@ DesktopRecord Desktop::record() const {
           .held_until = state.held_until,
           .hold_note = hold_note,
           .proven_sources = static_cast<std::int64_t>(sightings.proven.to_ulong())};
+}
+
+bool Desktop::note_wake_request(Time now) {
+  if (state.wake_requested) return false;
+  state.wake_requested = true;
+  requested_at = now;
+  return true;
 }
 
 void Desktop::record_sighting(Source source, Sighting sighting) {

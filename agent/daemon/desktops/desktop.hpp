@@ -98,6 +98,8 @@ struct Desktop {
   bool is_managed() const { return settings != nullptr || state.asleep_since || operation != Operation::none; }
   DesktopRecord record() const;
   Mark mark() const { return {state.asleep_since, saved_stamp, state.held_until, hold_note}; }
+  // Returns whether no request stood already.
+  bool note_wake_request(Time now);
   void record_sighting(Source source, Sighting sighting);
 };
 

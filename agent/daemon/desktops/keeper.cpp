@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "agent/daemon/desktops/stamps.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -37,7 +38,7 @@ void recall(Desktop& desktop, const DesktopRecord& record, Now now) {
   Mark known{record.asleep_since, record.saved_stamp, record.held_until, record.hold_note};
   // No stop begins until the mark is written, and a record may have come back from an old backup.
   if (const auto& mark = desktop.guest.mark) {
-    if (mark->asleep_since != known.asleep_since || mark->saved_stamp.size() >= known.saved_stamp.size()) {
+    if (mark->asleep_since != known.asleep_since || is_complete(mark->saved_stamp) || !is_complete(known.saved_stamp)) {
       known.asleep_since = mark->asleep_since;
       known.saved_stamp = mark->saved_stamp;
     }

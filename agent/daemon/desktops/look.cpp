@@ -12,10 +12,9 @@ Verdict verdict_on(const Desktop& desktop, Uptime now) {
   const Verdict merged = merge_presence(desktop.sightings, desktop.settings->ways_in, now);
   const bool can_answer =
       !stopped && (desktop.operation == Operation::none || desktop.operation == Operation::preparing_stop);
-  if (can_answer ||
-      (!stopped && merged.presence == Presence::connected && desktop.verdict.presence != Presence::disconnected)) {
+  // The agent's last list is from before the stop, but any other source may see a user come.
+  if (can_answer || (!stopped && merged.presence == Presence::connected && merged.source != Source::agent))
     return merged;
-  }
   // Nothing changes inside a guest that sleeps.
   return is_away(desktop.verdict.presence) ? desktop.verdict : Verdict{};
 }
@@ -70,7 +69,7 @@ void Look::record(const Context& context, Desktop& desktop, const Answers& answe
 void refresh(const Context& context, Desktop& desktop, Now now) {
   const Verdict verdict = verdict_on(desktop, now.uptime);
   if (verdict.presence != desktop.verdict.presence) desktop.away_since = now.uptime;
-  if (verdict.presence == Presence::connected) desktop.last_connected = now.uptime;
+  if (verdict.is_surely_connected()) desktop.last_connected = now.uptime;
   desktop.verdict = verdict;
 
   std::erase_if(desktop.recent_stops, [&](Uptime stop) { return now.uptime - stop >= 24h; });

@@ -35,6 +35,11 @@ void reconcile_running(Context& context, Starter& starter, const DesktopPtr& des
     fail_stop(context, *desktop, "the guest ignored the request to shut down");
   }
   if (desktop->operation != Operation::none) return;
+  // A guest that installs updates takes long to go down, and its agent is gone by then.
+  if (auto& lapsed = desktop->lapsed_stop;
+      lapsed && lapsed->saved_stamp.empty() && now < lapsed->until && !desktop->agent_trouble.empty()) {
+    lapsed->until = now + late_shutdown;
+  }
   if (is_stopped(before) || is_complete(desktop->saved_stamp)) {
     const bool restored = before == GuestPower::saved || !desktop->saved_stamp.empty();
     return adopt_start(context, starter, desktop, restored ? Started::restored : Started::booted);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Safety rule 5. A saved stamp is a digest of the definition, written with the intent to save, and then a space and a
-// digest of the disks, added when the save is done.
+// Safety rule 5. With the intent to save, a stamp is "DEFINITION/IDENTITIES/TIME": two digests, and the disks' last
+// change. When the save is done it becomes "DEFINITION DISKS".
 
 #include "agent/hypervisor/driver.hpp"
 
@@ -13,7 +13,7 @@ inline bool is_complete(const std::string& saved_stamp) { return saved_stamp.fin
 
 enum class StampChange { none, definition, disks };
 
-// If the daemon died during the save, the disks pass only if their last change is as old as that save.
+// If the daemon died during the save, the disks pass only if they are the same files, last changed by that save.
 StampChange compare_stamp(const Mark& mark, std::int64_t memory_bytes, const Stamp& current);
 
 // For the admin, with what to do about it.

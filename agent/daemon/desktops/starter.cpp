@@ -69,10 +69,12 @@ void Starter::start(const DesktopPtr& desktop, const Decision& decision) {
 }
 
 void Starter::fail(Desktop& desktop, const std::string& cause) {
-  const Duration pause = std::min<Duration>(2s * (1 << std::min(desktop.start_failures++, 8)), 5min);
-  desktop.state.retry_start_at = context_.now().uptime + pause;
   desktop.trouble = cause;
-  if (desktop.start_failures == 1)
+  const Duration pause = std::min<Duration>(2s * (1 << std::min(desktop.start_failures, 8)), 5min);
+  desktop.state.retry_start_at = context_.now().uptime + pause;
+  // A hypervisor that does not answer has an alert of its own.
+  if (!desktop.visible && desktop.start_failures > 0) return;
+  if (++desktop.start_failures == 1)
     return context_.journal.note(EventKind::notice, &desktop, "It could not be started: " + cause);
   const std::string advice =
       desktop.saved_stamp.empty()

@@ -116,9 +116,8 @@ void Watcher::update(const DesktopPtr& desktop, Guest guest, Uptime began) {
 void Watcher::select() {
   for (const DesktopPtr& desktop : context_.desktops) {
     desktop->settings = context_.settings.select(desktop->guest.name);
-    // A front's connections end with the daemon, so one that has not spoken has none.
-    if (desktop->settings != nullptr && desktop->settings->front && !desktop->sightings.last(Source::front)) {
-      desktop->record_sighting(Source::front, {.presence = Presence::disconnected, .at = context_.now().uptime});
+    if (desktop->settings != nullptr && desktop->settings->front) {
+      desktop->record_sighting(Source::front, context_.front_sighting(*desktop));
     }
   }
   if (has_surveyed_) listener_.selection_changed();
@@ -137,10 +136,19 @@ void Watcher::measure_room() {
   if (measuring_.busy()) return;
   context_.runtime.fetch(
       Lane::survey, 10s, [driver = context_.driver, token = measuring_.take()] { return driver->save_room(); },
-      [this](const Failure& failure, SaveRoom room) {
-        save_room_ = failure ? std::nullopt : std::optional{std::move(room)};
-        save_room_trouble_ = failure.value_or("");
+      [this, began = context_.now().uptime](const Failure& failure, const SaveRoom& room) {
+        measured_room_bytes_ = failure ? std::nullopt : std::optional{room.free_bytes};
+        room_measured_ = began;
       });
+}
+
+std::optional<std::int64_t> Watcher::save_room_bytes() const {
+  if (!measured_room_bytes_) return std::nullopt;
+  std::int64_t room = *measured_room_bytes_;
+  for (const DesktopPtr& desktop : context_.desktops) {
+    if (!desktop->saved_stamp.empty() && desktop->power_changed >= room_measured_) room -= desktop->guest.memory_bytes;
+  }
+  return room;
 }
 
 void Watcher::poll(const DesktopPtr& desktop) {

@@ -23,8 +23,8 @@ class Watcher {
   void on_viewers(const std::string& id, Presence presence);
 
   bool has_surveyed() const { return has_surveyed_; }
-  const std::optional<SaveRoom>& save_room() const { return save_room_; }
-  const std::string& save_room_trouble() const { return save_room_trouble_; }
+  // As last measured, less the images that were finished since.
+  std::optional<std::int64_t> save_room_bytes() const;
 
  private:
   void survey();
@@ -42,8 +42,8 @@ class Watcher {
   bool has_surveyed_ = false;
   std::optional<Uptime> blind_since_;
   int hung_polls_ = 0;
-  std::optional<SaveRoom> save_room_;
-  std::string save_room_trouble_;
+  std::optional<std::int64_t> measured_room_bytes_;
+  Uptime room_measured_{};
 };
 
 }  // namespace rouse

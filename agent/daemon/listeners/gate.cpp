@@ -47,35 +47,32 @@ Failure WakeGate::wake(const DesktopPtr& desktop, const std::string& source, con
   Context& context = core_.context();
   const Uptime now = context.now().uptime;
   if (!allows(source)) return "wake.allow does not cover " + source;
-  if (desktop->seen.presence == Presence::connected && desktop->power() == Power::running) return std::nullopt;
+  const bool running = desktop->power() == Power::running;
+  // Retries belong to the request before them.
+  if (desktop->state.wake_requested) return std::nullopt;
+  if (running && (desktop->seen.presence == Presence::connected || desktop->state.woken_until > now))
+    return std::nullopt;
   forget_old(now);
 
   Times& unused = unused_[{source, desktop->guest.id}];
   drop_before(unused, std::max(now - 24h, desktop->last_connected.value_or(now - 24h) + 1ms));
-  const Duration kept_on = desktop->settings != nullptr ? desktop->settings->after_wake : 0s;
-  // Retries belong to the request before them.
-  if (unused.empty() || now - unused.back() >= kept_on) {
-    if (std::ssize(unused) >= context.settings.wake.unused_per_day) {
-      const std::string text = fmt::format(
-          "{} woke it {} times in a day without a logon, and is ignored for it until one "
-          "comes or that day has passed.",
-          source, unused.size());
-      context.journal.raise(AlertKind::unused_wakes, desktop.get(), text);
-      return text;
-    }
-    Times& starts = starts_[source];
-    drop_before(starts, now - 1min);
-    if (desktop->power() == Power::asleep) {
-      if (std::ssize(starts) >= context.settings.wake.per_source_per_minute)
-        return source + " is waking too many desktops";
-      starts.push_back(now);
-    }
-    unused.push_back(now);
-  } else if (desktop->state.wake_requested ||
-             (desktop->power() == Power::running && desktop->state.woken_until > now + kept_on / 2)) {
-    return std::nullopt;
+  if (std::ssize(unused) >= context.settings.wake.unused_per_day) {
+    if (running) return std::nullopt;  // it is let in, but keeps nothing on
+    const std::string text = fmt::format(
+        "{} woke it {} times in a day without a logon, and cannot wake it again until one "
+        "comes or that day has passed.",
+        source, unused.size());
+    context.journal.raise(AlertKind::unused_wakes, desktop.get(), text);
+    return text;
   }
-  return request_wake(core_, desktop, {route + " from " + source});
+  Times& starts = starts_[source];
+  drop_before(starts, now - 1min);
+  if (!running && std::ssize(starts) >= context.settings.wake.per_source_per_minute)
+    return source + " is waking too many desktops";
+  if (Failure objection = request_wake(core_, desktop, {route + " from " + source})) return objection;
+  if (!running) starts.push_back(now);
+  unused.push_back(now);
+  return std::nullopt;
 }
 
 }  // namespace rouse

@@ -12,7 +12,8 @@ std::optional<std::string> mac_in_magic_packet(std::string_view packet) {
   for (auto at = packet.find(sync); at != std::string_view::npos; at = packet.find(sync, at + 1)) {
     const std::string_view repeats = packet.substr(at + sync.size(), 16 * mac_bytes);
     if (repeats.size() < 16 * mac_bytes) break;
-    if (repeats.starts_with(sync) || !repeats.starts_with(repeats.substr(mac_bytes))) continue;
+    const bool is_group_address = (repeats.front() & 1) != 0;  // such as more 0xff; no card has one
+    if (is_group_address || !repeats.starts_with(repeats.substr(mac_bytes))) continue;
     const std::vector<unsigned char> mac(repeats.begin(), repeats.begin() + mac_bytes);
     return fmt::format("{:02x}", fmt::join(mac, ":"));
   }

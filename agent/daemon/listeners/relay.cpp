@@ -19,6 +19,7 @@ using boost::system::error_code;
 constexpr int relay_limit = 4096;
 constexpr int waiting_limit_per_source = 128;
 constexpr Duration time_to_speak = 10s;
+constexpr Duration shortest_visit = 5s;     // a scanner that knows the greeting has gone by then
 constexpr Duration time_to_connect = 6min;  // a wake, and then the guest's service coming up
 
 // How each protocol's client begins, in the order of FrontProtocol.
@@ -60,7 +61,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
     error_code error;
     if (is_vnc())
       asio::write(client_.socket, asio::buffer(vnc_version), error);  // an empty send buffer takes it at once
-    const std::string_view greeting = greetings.at(static_cast<std::size_t>(front_.protocol));
+    const std::string_view greeting = greetings.at(static_cast<std::size_t>(*front_.protocol));
     client_.buffer.resize(512);
     asio::async_read(client_.socket, asio::buffer(client_.buffer),
                      asio::transfer_at_least(std::max<std::size_t>(greeting.size(), 1)),
@@ -124,7 +125,9 @@ class Relay : public std::enable_shared_from_this<Relay> {
     tune(guest_.socket);
     end_waiting();
     relaying_ = true;
-    count_user(+1);
+    relays_.core.context().runtime.after(shortest_visit, [weak = weak_from_this()] {
+      if (const auto self = weak.lock(); self && self->directions_ == 2) self->count_user(+1);
+    });
     send(client_, guest_, client_.buffer.size());
     receive(guest_, client_);
   }
@@ -151,7 +154,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
     error_code error;
     if (!cleanly || to.socket.shutdown(tcp::socket::shutdown_send, error)) close();
     close_after(time_to_speak);
-    if (--directions_ == 0) count_user(-1);
+    if (--directions_ == 0 && counted_) count_user(-1);
   }
 
   void end_waiting() {
@@ -159,10 +162,13 @@ class Relay : public std::enable_shared_from_this<Relay> {
   }
 
   void count_user(int change) {
-    const int users = relays_.users[desktop_->guest.id] += change;
-    report_presence(relays_.core, desktop_, Source::front,
-                    {.presence = users > 0 ? Presence::connected : Presence::disconnected,
-                     .at = relays_.core.context().now().uptime});
+    counted_ = true;
+    Context& context = relays_.core.context();
+    context.front_users[desktop_->guest.id] += change;
+    // It may have left this host and come back meanwhile.
+    if (const DesktopPtr desktop = relays_.core.find(desktop_->guest.id)) {
+      report_presence(relays_.core, desktop, Source::front, context.front_sighting(*desktop));
+    }
   }
 
   Relays& relays_;
@@ -174,6 +180,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   End guest_;
   asio::steady_timer deadline_;
   bool relaying_ = false;
+  bool counted_ = false;
   int directions_ = 2;
 };
 

@@ -10,7 +10,6 @@ namespace rouse {
 struct Relays {
   Core& core;
   WakeGate& gate;
-  std::map<std::string, int> users;    // relayed connections, by desktop id
   std::map<std::string, int> waiting;  // connections that are not relayed yet, by source
   int total = 0;
 };

@@ -23,10 +23,11 @@ void Journal::note(EventKind kind, const Desktop* desktop, const std::string& te
                     .kind = name_of(kind, event_kind_names),
                     .text = printable(text)};
   store_.write([event, id = id_or_host(desktop)](Database& database) { write_event(database, id, event); });
-  // Decisions tell when each user comes and goes, and the system's log is neither private nor ours to erase.
-  const auto level = kind == EventKind::decision ? spdlog::level::debug
-                     : kind == EventKind::alert  ? spdlog::level::warn
-                                                 : spdlog::level::info;
+  // These tell when each user comes and goes, and from where; the system's log is neither private nor ours to erase.
+  const bool is_personal = kind == EventKind::decision || (kind == EventKind::request && desktop != nullptr);
+  const auto level = is_personal                ? spdlog::level::debug
+                     : kind == EventKind::alert ? spdlog::level::warn
+                                                : spdlog::level::info;
   spdlog::log(level, "{}{}{}", event.desktop, desktop != nullptr ? ": " : "", event.text);
   if (webhook_.is_set() && (kind == EventKind::action || kind == EventKind::alert || kind == EventKind::resolved)) {
     webhook_.send(boost::json::serialize(boost::json::object{{"host", host_name()},

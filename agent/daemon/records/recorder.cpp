@@ -16,8 +16,9 @@ constexpr Duration bridged_gap = 5min;
 constexpr Duration longest_wait = 20min;
 
 // A sleeping desktop is watched too: its user would have to ask for it.
-bool is_watched(const DesktopSnapshot& seen) {
-  if (seen.power == Power::running) return seen.presence != Presence::unknown;
+bool is_watched(const Desktop& desktop) {
+  const DesktopSnapshot& seen = desktop.seen;
+  if (seen.power == Power::running) return is_away(seen.presence) || desktop.verdict.is_surely_connected();
   return seen.power != Power::unknown && seen.power != Power::paused;
 }
 
@@ -130,7 +131,7 @@ std::optional<Recorder::Logon> Recorder::update(Desktop& desktop, Time now) {
   // A session outlives a short restart of the daemon, if its user is still there.
   if (desktop.session && !desktop.watched && !is_recent(desktop.session->logoff))
     end_session(desktop, SessionEnd::open);
-  if (!is_watched(desktop.seen)) return std::nullopt;
+  if (!is_watched(desktop)) return std::nullopt;
 
   const bool continuous = desktop.watched.has_value();
   desktop.watched = Interval{continuous ? desktop.watched->from : now, now};

@@ -246,6 +246,7 @@ class Chaos {
   void recover(const SimGuest& guest) {
     const DesktopPtr target = desktop(guest);
     if (!target || !target->state.restore_refused) return;
+    referee_.dossier(guest).wake_promised.reset();  // the refusal answered it
     referee_.dossier(guest).recovering = true;
     simulation_.core->starter().recover(target, false,
                                         [this, &guest](const Failure&) { referee_.dossier(guest).recovering = false; });

@@ -11,6 +11,7 @@ namespace rouse::test {
 
 struct ChaosReport {
   std::vector<std::string> violations;  // each begins with the rule, as "rule 5", or with "savings"
+  std::string journal;                  // of the first offender, up to then
   std::map<std::string, std::int64_t> counts;
   double desktop_years = 0;
 };

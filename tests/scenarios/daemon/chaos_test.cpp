@@ -21,7 +21,8 @@ TEST_CASE("among random users and faults no safety rule is broken, and the savin
   ChaosReport total;
   for (int seed = first; seed < first + from_environment("ROUSE_SEEDS", 6); ++seed) {
     const ChaosReport report = run_chaos(seed, std::chrono::days{92});
-    CHECK_MESSAGE(report.violations.empty(), fmt::format("seed {}:\n{}", seed, fmt::join(report.violations, "\n")));
+    CHECK_MESSAGE(report.violations.empty(),
+                  fmt::format("seed {}:\n{}{}", seed, report.journal, fmt::join(report.violations, "\n")));
     total.desktop_years += report.desktop_years;
     for (const auto& [name, count] : report.counts) total.counts[name] += count;
   }

@@ -41,6 +41,28 @@ TEST_CASE("a disconnected user's desktop is saved after its own wait, and the re
   CHECK(sim.core->recorder().history_of(*sim.desktop("desk")).sessions.size() == 2);
 }
 
+TEST_CASE("a planned restore of a disconnected user's desktop is no logon, though the agent lists them") {
+  Simulation sim{{"desk"}, "patching: 22:00-23:00"};
+  sim.guest("desk").logged_on = {"user1"};
+  sim.run(1s);
+  sim.push("desk", Source::guest, Presence::connected);
+  sim.run(1min);
+  sim.push("desk", Source::guest, Presence::disconnected, 1h);
+  sim.run_until(monday + 22h + 1min);
+  REQUIRE(sim.desktop("desk")->seen.presence == Presence::connected);
+  sim.push("desk", Source::guest, Presence::disconnected, 1h);
+  sim.run(1min);
+  CHECK(sim.core->recorder().history_of(*sim.desktop("desk")).sessions.size() == 1);
+}
+
+TEST_CASE("a shutdown that takes half an hour is still Rouse's own") {
+  Simulation sim{{"desk"}, "policy.after_logoff.action: shutdown"};
+  sim.hypervisor->save_time = 30min;
+  sim.visit_all();
+  sim.run(1h);
+  CHECK(sim.desktop("desk")->power() == Power::asleep);
+}
+
 TEST_CASE("a monitor's service account does not keep a desktop awake") {
   Simulation sim{{"desk"}, "presence: {ignore_users: [monitor]}"};
   sim.visit_all();

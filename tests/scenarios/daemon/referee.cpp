@@ -2,9 +2,23 @@
 
 #include <fmt/core.h>
 
+#include "storage/journal.hpp"
+
 namespace rouse::test {
 
 using HypervisorCall = SimHypervisor::Call;
+
+namespace {
+
+std::string last_events(Simulation& simulation, const SimGuest& guest) {
+  std::string text;
+  for (const Event& event : read_events(*simulation.database, {.limit = 12, .desktop_uuid = guest.id()})) {
+    text += fmt::format("  {} {}\n", format_utc(event.at), event.text);
+  }
+  return text;
+}
+
+}  // namespace
 
 Referee::Referee(Simulation& simulation, ChaosReport& report) : simulation_(simulation), report_(report) {
   simulation.hypervisor->on_call = [this](HypervisorCall call, SimGuest& guest) { on_call(call, guest); };
@@ -13,6 +27,7 @@ Referee::Referee(Simulation& simulation, ChaosReport& report) : simulation_(simu
 
 void Referee::require(bool holds, const char* rule, const SimGuest* guest, const char* complaint) {
   if (holds || report_.violations.size() >= 10) return;
+  if (guest != nullptr && report_.violations.empty()) report_.journal = last_events(simulation_, *guest);
   report_.violations.push_back(fmt::format("{}: {} {} at {}", rule, guest != nullptr ? guest->name : "the host",
                                            complaint, format_utc(simulation_.now())));
 }

@@ -47,6 +47,20 @@ TEST_CASE("rule 2: an agent that has never seen a user is not believed, and a br
   CHECK(sim.cause("brokered") == "in-use");
 }
 
+TEST_CASE("rule 2: a viewer that comes back during the save gets its desktop") {
+  Simulation sim{{"desk"}, "presence: {ways_in: [broker]}"};
+  sim.guest("desk").logged_on = {"user1"};
+  sim.run(1s);
+  sim.push("desk", Source::broker, Presence::connected);
+  sim.push("desk", Source::broker, Presence::disconnected, 5h);
+  sim.hypervisor->on_power = [&](const SimGuest& guest) {
+    if (guest.power == GuestPower::saving) sim.hypervisor->events.viewers(guest.id(), Presence::connected);
+  };
+  sim.run(1h);
+  CHECK(sim.guest("desk").stops == 0);
+  CHECK_FALSE(sim.desktop("desk")->recent_stops.empty());
+}
+
 TEST_CASE("rule 3: a busy, unmeasured, held or backed-up desktop stays on") {
   Simulation sim{{"cpu", "disk", "network", "unmeasured", "held", "backup"}};
   sim.hypervisor->set_rates(sim.guest("cpu"), {.cpu_seconds = 0.3});
@@ -93,6 +107,18 @@ TEST_CASE("rule 4: saves in progress count against the room, and a failed save n
   CHECK(shutdowns == 0);
   CHECK(sim.guest("b").power == GuestPower::running);
   CHECK(sim.has_alert(AlertKind::stop_failing));
+}
+
+TEST_CASE("rule 4: an image that was finished since the room was measured counts against it") {
+  Simulation sim{{"a", "b", "c", "d"}, "presence: {poll: 1m}"};
+  sim.hypervisor->room_bytes = std::int64_t{9} << 29;  // the reserve, and two and a half images
+  sim.hypervisor->save_time = 2s;
+  sim.hypervisor->on_power = [&](const SimGuest& guest) {
+    if (guest.power == GuestPower::saved) sim.hypervisor->room_bytes -= guest.memory_bytes;
+  };
+  sim.visit_all();
+  sim.run(1h);
+  CHECK(sim.hypervisor->room_bytes == std::int64_t{5} << 29);
 }
 
 TEST_CASE("rule 5: a change of disk is reported before anyone asks, and unchecked disks are opt-in") {
@@ -194,6 +220,32 @@ TEST_CASE("rule 8: a request stands through an outage, and its cold logon is lea
   sim.run(1min);
   CHECK(sim.core->recorder().history_of(*sim.desktop("desk")).sessions.back().from == asked);
   CHECK(sim.core->ledger().recent().cold_logons == 1);
+}
+
+TEST_CASE("rule 8: a survey that hangs holds up no wake") {
+  Simulation sim{{"desk"}};
+  sim.visit_all();
+  sim.run(1h);
+  sim.runtime.latency = [](Lane lane) { return lane == Lane::survey ? Millis{1h} : 2ms; };
+  sim.run(5min);
+  sim.wake("desk");
+  sim.run(1s);
+  CHECK_FALSE(sim.sleeps("desk"));
+}
+
+TEST_CASE("rule 9: a write that is tried again never lands on top of a newer one") {
+  Simulation sim{{"desk"}};
+  sim.run(1s);
+  sim.database->exec("PRAGMA query_only = 1");
+  request_standing(*sim.core, Standing::acting, ignore_result);
+  sim.core->learner().follow_database();
+  sim.run(2ms);
+  sim.database->exec("PRAGMA query_only = 0");
+  request_standing(*sim.core, Standing::paused, ignore_result);
+  sim.run(1min);
+  sim.crash();
+  sim.start();
+  CHECK(sim.core->context().paused);
 }
 
 TEST_CASE("rule 9: with no model it keeps the working hours, and time unobserved is not learned") {

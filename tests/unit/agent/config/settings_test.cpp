@@ -70,6 +70,8 @@ TEST_CASE("a mistake is refused with its file, line and a way out") {
       {"wake: {lan_listen: '0.0.0.0:9'}", "add wake.allow"},
       {"desktops:\n  - vdi-*\n  - vdi-7", "rouse.yaml:3: \"vdi-7\" can never apply"},
       {"desktops:\n  - match: *-vdi", "put a pattern that starts with * in quotes"},
+      {"mode: observe\n---\nmode: enforce", "rouse.yaml:2: a second document"},
+      {",", "stray comma"},
       {"a: &a [*a]", "limit"},
   };
   for (const auto& example : cases) {
