@@ -8,6 +8,7 @@ import pytest
 
 from daemon import BINARY, ROOT, until
 from proxmox_double import TOKEN, Proxmox, make_certificate
+from test_real_guests import visit
 
 SHUT_DOWN = {"policy": {"after_logoff": {"action": "shutdown"}}}
 
@@ -17,14 +18,6 @@ def node(tmp_path):
     double = Proxmox(tmp_path)
     yield double
     double.close()
-
-
-def visit(daemon, *vms):
-    for vm in vms:
-        vm.log_on()
-    for vm in vms:
-        daemon.await_desktop(vm.name, presence="connected")
-        vm.log_off()
 
 
 def asleep(node, daemons, *names, settings=None):
