@@ -3,7 +3,6 @@ import http.client
 import os
 import random
 import resource
-import shutil
 import sqlite3
 import threading
 import time
@@ -128,11 +127,12 @@ def test_a_locked_database_delays_no_wake(daemons):
     until(lambda: demo.alerts() == set())
 
 
-def test_a_database_of_the_first_format_opens_whole(daemons, rouse, tmp_path):
+def test_a_database_of_the_first_format_opens_whole(daemons, rouse):
     fixture = ROOT / "tests/fixtures/database/format-1"
     daemon = daemons({"hypervisor": {"uri": f"test://{fixture}/hypervisor.xml"}})
     daemon.state.mkdir()
-    shutil.copy(fixture / "rouse.db", daemon.state)
+    with closing(sqlite3.connect(daemon.state / "rouse.db")) as database:
+        database.executescript((fixture / "rouse.sql").read_text())
     tables = [name for name, in query(daemon, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     before = {table: query(daemon, f"SELECT count(*) FROM {table}")[0][0] for table in tables}
     assert all(before.values())

@@ -1,5 +1,4 @@
 """The main job, on real guests: save after logoff, restore on demand, and never at the wrong time."""
-import json
 import os
 import re
 import sqlite3
@@ -144,7 +143,7 @@ def test_sleep_and_holds_outlast_libvirtd_the_daemon_and_its_database(rig, daemo
     assert daemon.desktop("sleeper")["power"] == "asleep"
     daemon.stop()
 
-    assert json.loads(daemon.cli("release", "--json")) == {"woken": 1, "asleep": []}
+    assert daemon.cli("release", "--json").startswith('{"woken":1,"asleep":[]}\n')
     assert sleeper.read("/run/work") == b"unsaved letter"
     assert daemon.start().get("status")["paused"]
 
