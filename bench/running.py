@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/system"))
+from browser import Browser  # noqa: E402
 from daemon import BINARY, Daemon, free_port, until  # noqa: E402
 from rig import Rig  # noqa: E402
+from web import Console, entry_for  # noqa: E402
 
-__all__ = ["BINARY", "Client", "Daemon", "Rig", "cpu_seconds", "daemon_on", "free_port", "memory_mib", "rouse", "until"]
+__all__ = ["BINARY", "Browser", "Client", "Console", "Rig", "cpu_seconds", "daemon_on", "entry_for", "free_port",
+           "memory_mib", "rouse", "until"]
 
 
 @contextmanager
