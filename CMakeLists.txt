@@ -19,7 +19,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
                     $<$<BOOL:${ROUSE_WERROR}>:-Werror>)
 if(ROUSE_SANITIZE)
-  add_compile_options(-fsanitize=${ROUSE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  # Instrumented code draws false warnings from g++; the plain build is the one that is held to them.
+  add_compile_options(-fsanitize=${ROUSE_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -w)
   add_link_options(-fsanitize=${ROUSE_SANITIZE})
 endif()
 

@@ -19,7 +19,7 @@ struct ReportedAlert {
 };
 
 // Figures that add up over hosts.
-struct Tally {
+struct DesktopTotals {
   double desktops = 0;
   double in_use = 0;
   double running = 0;
@@ -35,7 +35,7 @@ struct ReportedStatus {
   bool enforcing = false;
   bool paused = false;
   bool generated = false;
-  Tally tally;
+  DesktopTotals tally;
   HostLoad load;
   std::vector<ReportedAlert> alerts;
 };

@@ -16,14 +16,14 @@ json::value whole_or_null(std::optional<double> amount) {
   return amount ? json::value(std::llround(*amount)) : json::value();
 }
 
-json::object counts_json(const Tally& tally) {
+json::object counts_json(const DesktopTotals& tally) {
   return {{"total", std::llround(tally.desktops)},
           {"in_use", std::llround(tally.in_use)},
           {"running", std::llround(tally.running)},
           {"asleep", std::llround(tally.asleep)}};
 }
 
-json::object savings_json(const Tally& tally) {
+json::object savings_json(const DesktopTotals& tally) {
   return {{"desktop_hours", tally.desktop_hours},
           {"hours_saved", tally.hours_saved},
           {"logons", std::llround(tally.logons)},
@@ -31,12 +31,13 @@ json::object savings_json(const Tally& tally) {
           {"ready_rate", tally.logons > 0 ? json::value(1 - tally.cold_logons / tally.logons) : json::value()}};
 }
 
-Tally total_over(const Fleet& fleet, const auto& is_included) {
-  Tally total;
+DesktopTotals total_over(const Fleet& fleet, const auto& is_included) {
+  DesktopTotals total;
   for (const FleetHostPtr& host : fleet.hosts()) {
     if (!is_included(*host)) continue;
-    for (const auto figure : {&Tally::desktops, &Tally::in_use, &Tally::running, &Tally::asleep, &Tally::desktop_hours,
-                              &Tally::hours_saved, &Tally::logons, &Tally::cold_logons}) {
+    for (const auto figure : {&DesktopTotals::desktops, &DesktopTotals::in_use, &DesktopTotals::running,
+                              &DesktopTotals::asleep, &DesktopTotals::desktop_hours, &DesktopTotals::hours_saved,
+                              &DesktopTotals::logons, &DesktopTotals::cold_logons}) {
       total.*figure += host->report.status.tally.*figure;
     }
   }

@@ -37,7 +37,7 @@ Candidate assess(const FleetHost& host, double memory_bytes, const std::string& 
     return candidate;
   }
   const ReportedStatus& status = host.report.status;
-  const Tally& tally = status.tally;
+  const DesktopTotals& tally = status.tally;
   candidate.peak_sessions = peak_before(host.report.forecast, until);
   // With no forecast, any sleeper may be wanted.
   candidate.waking_desktops =

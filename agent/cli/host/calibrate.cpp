@@ -42,7 +42,7 @@ std::optional<std::string> reason_not_to_load(const Settings& settings, bool ass
   return doubt;
 }
 
-Calibration calibration_asked_for(const Arguments& arguments, const Settings& settings) {
+LoadRecording calibration_asked_for(const Arguments& arguments, const Settings& settings) {
   const auto length = [](const std::string& text) { return within(parse_millis(text), 1s, 2h, "from 1s to 2h"); };
   const auto interval = [](const std::string& text) {
     return within(parse_millis(text), 150ms, 1min, "from 150ms to 1m");
@@ -89,7 +89,7 @@ void print_calibration(std::size_t probes, const std::optional<LiveModel>& live,
 
 int calibrate(const Arguments& arguments) {
   const Settings settings = settings_for(arguments);
-  const Calibration calibration = calibration_asked_for(arguments, settings);
+  const LoadRecording calibration = calibration_asked_for(arguments, settings);
   const bool assume_empty = arguments.has("--assume-empty");
   auto refusal = reason_not_to_load(settings, assume_empty);
   if (refusal) throw std::runtime_error("calibrating slows the host, and " + *refusal);

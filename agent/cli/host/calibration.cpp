@@ -11,7 +11,7 @@ namespace {
 constexpr double load_change_chance = 1.0 / 12;
 
 // A tenth of the available memory, and no file on a disk that is nearly full.
-LoadLimits limits_for(const Calibration& calibration, const Sample& sample) {
+LoadLimits limits_for(const LoadRecording& calibration, const Sample& sample) {
   const bool has_room = sample[Reading::state_disk_free] > 16.0 * LoadGenerator::file_bytes;
   return {calibration.jobs, static_cast<std::int64_t>(sample[Reading::memory_available].value_or(0) / 10),
           has_room ? calibration.paths.state_dir : ""};
@@ -19,7 +19,8 @@ LoadLimits limits_for(const Calibration& calibration, const Sample& sample) {
 
 }  // namespace
 
-std::vector<LabelledProbe> record_under_load(const Calibration& calibration, const std::function<bool(double)>& go_on) {
+std::vector<LabelledProbe> record_under_load(const LoadRecording& calibration,
+                                             const std::function<bool(double)>& go_on) {
   HostSampler sampler{calibration.paths};
   const Now start = read_clocks();
   LoadGenerator load{limits_for(calibration, sampler.take(start))};

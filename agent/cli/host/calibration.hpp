@@ -6,7 +6,7 @@
 
 namespace rouse {
 
-struct Calibration {
+struct LoadRecording {
   Millis length;
   Millis probe_interval;
   int jobs;
@@ -16,7 +16,7 @@ struct Calibration {
 
 // Samples and probes this host under random load, until the time is up or `go_on` says no. It is asked before each
 // probe's samples.
-std::vector<LabelledProbe> record_under_load(const Calibration& calibration,
+std::vector<LabelledProbe> record_under_load(const LoadRecording& calibration,
                                              const std::function<bool(double share_done)>& go_on);
 
 }  // namespace rouse
