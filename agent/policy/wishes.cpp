@@ -78,6 +78,13 @@ std::optional<Wish> bar_to_stopping(const Settings& settings, const State& all, 
   return std::nullopt;
 }
 
+std::optional<Wish> bar_to_starting(const DesktopState& state, Now now) {
+  if (state.restore_refused) return leave(Cause::restore_refused);
+  if (is_pending(state.retry_start_at, now))
+    return leave(Cause::start_backing_off, wall_time(*state.retry_start_at, now));
+  return std::nullopt;
+}
+
 Wish wish_while_running(const Settings& settings, const State& all, const Subject& desktop, Now now) {
   const auto& [seen, state, outlook] = desktop;
   if (auto wish = reason_to_stay_on(desktop, now)) return *wish;
@@ -95,10 +102,7 @@ Wish wish_while_stopped(const Settings& settings, const State& all, const Subjec
   const bool may_start =
       ours || (seen.settings != nullptr && seen.settings->start_after_shutdown && state.shut_down_by_user);
   if (!may_start) return leave(seen.settings != nullptr ? Cause::stopped_by_other : Cause::not_selected);
-  if (state.restore_refused) return leave(Cause::restore_refused);
-  if (is_pending(state.retry_start_at, now)) {
-    return leave(Cause::start_backing_off, wall_time(*state.retry_start_at, now));
-  }
+  if (auto bar = bar_to_starting(state, now)) return *bar;
   if (seen.job != Job::none) return leave(Cause::job_running);
   Wish wish = leave(Cause::not_needed);
   const auto need = [&](Time due, Cause cause) {
@@ -125,10 +129,7 @@ std::optional<Wish> answer_to_request(const Settings& settings, const Subject& d
   const bool ours = seen.power == Power::asleep || (seen.power == Power::stopping && state.asleep_since);
   const bool others = seen.power == Power::off && seen.settings != nullptr && settings.mode == Mode::enforce;
   if (!ours && !others) return std::nullopt;
-  if (state.restore_refused) return leave(Cause::restore_refused);
-  if (is_pending(state.retry_start_at, now)) {
-    return leave(Cause::start_backing_off, wall_time(*state.retry_start_at, now));
-  }
+  if (auto bar = bar_to_starting(state, now)) return *bar;
   return Wish{{Action::wake, Cause::wake_requested}};
 }
 

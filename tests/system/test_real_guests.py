@@ -83,6 +83,21 @@ def test_hung_absent_and_busy_guests_stay_on_and_delay_nobody(rig, daemons):
     assert "qemu-guest-agent" in daemon.cli("check", "--host", status=1)
 
 
+def test_a_guest_stays_on_while_it_is_backed_up_and_is_not_restored_past_a_snapshot(rig, daemons):
+    [guest] = rig.boot("desk")
+    guest.virsh("backup-begin", "/dev/stdin", input=(
+        f"<domainbackup mode='pull'><server transport='unix' socket='{rig.folder}/backup.sock'/></domainbackup>"))
+    daemon = daemons(rig.settings()).start()
+    visit(daemon, guest)
+    assert daemon.await_desktop("desk", cause="job-running")["reason"] == "On: it is being backed up."
+    guest.virsh("domjobabort")
+    daemon.await_desktop("desk", power="asleep")
+
+    # The definition now names an overlay, while the saved guest would run on the base.
+    guest.virsh("snapshot-create-as", "--disk-only", "--no-metadata")
+    assert "disks changed" in daemon.cli("wake", "desk", status=1)
+
+
 def test_a_saved_guest_whose_disk_changed_is_not_restored_until_it_is_recovered(rig, daemons):
     [guest] = rig.boot("desk")
     daemon = daemons(rig.settings()).start()
