@@ -1,9 +1,13 @@
 #include "agent/api/tokens.hpp"
 
 #include <fcntl.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
 
 #include "agent/system/descriptor.hpp"
 #include "agent/system/digest.hpp"
+#include "models/values/bad_input.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -14,9 +18,9 @@ constexpr std::size_t shortest_token = 16;
 // Empty if the file is missing or holds nothing fit to be a token.
 std::string token_in(const std::filesystem::path& file) {
   try {
-    const std::string token{trimmed(read_file(file, 4096))};
+    std::string token = read_token(file);
     return token.size() >= shortest_token ? token : "";
-  } catch (const std::exception&) {
+  } catch (const BadInput&) {
     return "";
   }
 }
@@ -32,9 +36,19 @@ void replace_file(const std::filesystem::path& file, const std::string& text) {
 
 }  // namespace
 
+std::string read_token(const std::filesystem::path& file) {
+  std::string text{trimmed(read_file(file, 4096))};
+  if (text.empty() || !std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    throw BadInput(file.string() + ": expected one line of plain ASCII, with only the token on it");
+  }
+  return text;
+}
+
 Tokens::Tokens(std::filesystem::path folder, std::vector<Role> roles)
     : folder_(std::move(folder)), roles_(std::move(roles)) {
-  for (const Role role : roles_) issue({role}, false);
+  for (const Role role : roles_) {
+    if (!std::filesystem::exists(file_of({role}))) issue({role}, false);
+  }
   reload();
 }
 
@@ -46,7 +60,15 @@ std::filesystem::path Tokens::file_of(const Caller& caller) const {
 }
 
 void Tokens::load(const Caller& caller) {
-  if (const std::string token = token_in(file_of(caller)); !token.empty()) callers_.emplace(sha256_hex(token), caller);
+  const std::filesystem::path file = file_of(caller);
+  if (const std::string token = token_in(file); !token.empty()) {
+    callers_.emplace(sha256_hex(token), caller);
+    unusable_.erase(file);
+  } else if (unusable_.insert(file).second) {
+    spdlog::warn(
+        "{} admits nobody: it must be readable by the service, and hold one line of at least {} ASCII characters.",
+        printable(file.string()), shortest_token);
+  }
 }
 
 void Tokens::reload() {
@@ -54,7 +76,7 @@ void Tokens::reload() {
   next_read_ = {};
   std::error_code none;
   for (const auto& file : std::filesystem::directory_iterator{folder_ / "desktop-tokens", none}) {
-    load({Role::desktop, file.path().stem()});
+    if (file.path().extension() == ".token") load({Role::desktop, file.path().stem()});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Caller {
   Role role = Role::read;
   std::string desktop_id;  // the only one that a desktop's token speaks for
 };
+
+// Throws BadInput unless the file can be read, and holds only what can stand in a header.
+std::string read_token(const std::filesystem::path& file);
 
 // The tokens in a state folder: read.token, broker.token, admin.token, and desktop-tokens/ID.token.
 class Tokens {
@@ -38,7 +42,8 @@ class Tokens {
 
   std::filesystem::path folder_;
   std::vector<Role> roles_;
-  std::map<std::string, Caller> callers_;  // by digest
+  std::map<std::string, Caller> callers_;     // by digest
+  std::set<std::filesystem::path> unusable_;  // which have been warned of
   Uptime next_read_{};
 };
 

@@ -6,6 +6,7 @@
 #include <boost/url/parse.hpp>
 #include <set>
 
+#include "agent/api/tokens.hpp"
 #include "agent/config/schema.hpp"
 #include "models/values/text.hpp"
 
@@ -42,7 +43,7 @@ Bindings access_bindings(AgentAccess& host) {
   return {{"token_file",
            [&](const Node& value) {
              host.token_file = value.path();
-             host.token();
+             read_token(host.token_file);
            }},
           {"ca_file",
            [&](const Node& value) {
@@ -91,14 +92,6 @@ std::vector<AgentAccess> read_hosts(const std::vector<Node>& entries, const Agen
 }
 
 }  // namespace
-
-std::string AgentAccess::token() const {
-  std::string text{trimmed(read_file(token_file, 4096))};
-  if (text.empty() || !std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
-    throw BadInput(token_file.string() + ": expected one line of plain ASCII, with only the token on it");
-  }
-  return text;
-}
 
 ConsoleSettings read_console_settings(const std::filesystem::path& file) {
   const Node root = read_document(file);

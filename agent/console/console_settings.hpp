@@ -8,16 +8,14 @@ namespace rouse {
 struct AgentAccess {
   std::string name;
   bool is_tls = false;
-  std::string authority;  // host and port
-  std::string prefix;     // of the path, behind a proxy; no closing slash
-  std::filesystem::path token_file;
-  std::filesystem::path ca_file;  // empty for the system's authorities
+  std::string authority;             // host and port
+  std::string prefix;                // of the path, behind a proxy; no closing slash
+  std::filesystem::path token_file;  // read for each call, so that replacing it is enough
+  std::filesystem::path ca_file;     // empty for the system's authorities
   bool allow_plain_http = false;
 
   const char* scheme() const { return is_tls ? "https" : "http"; }
   std::string url() const { return scheme() + ("://" + authority) + prefix; }
-  // Read anew for each call, so that replacing the file is enough. Throws BadInput.
-  std::string token() const;
   bool operator==(const AgentAccess&) const = default;
 };
 

@@ -5,6 +5,7 @@
 #include <boost/json/parse.hpp>
 #include <map>
 
+#include "agent/api/tokens.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -83,7 +84,7 @@ void Fleet::tick() {
 
 void Fleet::send(const FleetHost& host, HttpCall call, HttpMulti::Turn turn, HttpMulti::Callback done) {
   try {
-    call.headers.push_back("Authorization: Bearer " + host.access.token());
+    call.headers.push_back("Authorization: Bearer " + read_token(host.access.token_file));
   } catch (const std::exception& error) {
     return done({.failure = error.what()});
   }

@@ -57,12 +57,16 @@ def test_tokens_are_replaced_without_a_restart_kept_private_and_never_logged(dae
     assert not [token for token in (*seen, old, typed, daemon.token("admin")) if token in told]
 
 
-def test_an_emptied_token_file_admits_nobody(daemons):
+@pytest.mark.parametrize("text", ["", "short", "\ufeffa-token-behind-a-byte-order-mark"])
+def test_an_unfit_token_file_admits_nobody_and_is_warned_of_but_not_overwritten(daemons, text):
     daemon = daemons().start()
     old = daemon.token("read")
-    (daemon.state / "read.token").write_text("\n")
+    (daemon.state / "read.token").write_text(text)
     until(lambda: daemon.call("GET", "status", token=old)[0] == 401)
-    assert daemon.call("GET", "status", token="")[0] == 401
+    assert daemon.call("GET", "status", token=text.lstrip("\ufeff"))[0] == 401
+    assert daemon.log().count("read.token admits nobody") == 1
+    daemon.stop()
+    assert daemon.start().token("read") == text
 
 
 def test_tls_is_served_and_a_new_certificate_needs_only_a_reload(daemons, tmp_path):
