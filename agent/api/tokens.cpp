@@ -91,7 +91,7 @@ std::optional<Caller> Tokens::identify(const std::string& token) {
 }
 
 std::string Tokens::issue(const Caller& caller, bool anew) {
-  const std::string old = token_in(file_of(caller));
+  std::string old = token_in(file_of(caller));
   if (!old.empty() && !anew) return old;
   std::string token = random_hex(24);
   replace_file(file_of(caller), token + "\n");

@@ -22,7 +22,7 @@ struct PolledDocument {
 constexpr std::array<PolledDocument, 3> polled_documents{
     {{"status", take_status}, {"desktops", take_desktops}, {"forecast", take_forecast}}};
 
-Failure take_outcome(FleetHost& host, std::size_t document, HttpMulti::Outcome outcome) {
+Failure take_outcome(FleetHost& host, std::size_t document, const HttpMulti::Outcome& outcome) {
   if (outcome.failure) return outcome.failure;
   if (outcome.reply.status == 304 && !host.etags.at(document).empty()) return std::nullopt;
   if (outcome.reply.status != 200) return "it refused the console: " + cause_in(outcome.reply);
@@ -99,8 +99,8 @@ void Fleet::fetch(const FleetHostPtr& host, std::size_t document) {
   HttpCall call{.url = polled_documents.at(document).path, .deadline = timeout_};
   if (const std::string& etag = host->etags.at(document); !etag.empty()) call.headers = {"If-None-Match: " + etag};
   send(*host, std::move(call), document == 0 ? HttpMulti::Turn::last : HttpMulti::Turn::first,
-       [this, host, document](HttpMulti::Outcome outcome) {
-         const Failure failure = take_outcome(*host, document, std::move(outcome));
+       [this, host, document](const HttpMulti::Outcome& outcome) {
+         const Failure failure = take_outcome(*host, document, outcome);
          if (failure || document + 1 == polled_documents.size()) return conclude(*host, failure);
          fetch(host, document + 1);
        });
@@ -129,10 +129,11 @@ void Fleet::conclude(FleetHost& host, const Failure& failure) {
 
 void Fleet::pass_on(const FleetHostPtr& host, HttpCall call, HttpMulti::Callback done) {
   call.deadline += timeout_;
-  send(*host, std::move(call), HttpMulti::Turn::first, [host, done = std::move(done)](HttpMulti::Outcome outcome) {
-    host->next_poll = {};
-    done(std::move(outcome));
-  });
+  send(*host, std::move(call), HttpMulti::Turn::first,
+       [host, done = std::move(done)](const HttpMulti::Outcome& outcome) {
+         host->next_poll = {};
+         done(outcome);
+       });
 }
 
 }  // namespace rouse

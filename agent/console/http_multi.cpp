@@ -74,7 +74,7 @@ void HttpMulti::finish(Job job, int result) {
     outcome.failure = error.what();
   }
   curl_multi_remove_handle(multi_, job.transfer->handle());
-  runtime_.post([done = std::move(job.done), outcome = std::move(outcome)]() mutable { done(std::move(outcome)); });
+  runtime_.post([done = std::move(job.done), outcome = std::move(outcome)] { done(outcome); });
 }
 
 }  // namespace rouse

@@ -17,7 +17,7 @@ class HttpMulti {
     HttpReply reply;
     std::string etag;
   };
-  using Callback = std::function<void(Outcome)>;
+  using Callback = std::function<void(const Outcome&)>;
   enum class Turn { last, first };
 
   explicit HttpMulti(Runtime& runtime);
