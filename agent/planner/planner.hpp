@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -69,5 +70,7 @@ class Planner {
 
 // Runs in the training process.
 std::string train_logons(std::string_view job);
+// The same, telling how far it is with BAMBOO, which takes most of the time.
+std::string train_logons_with_progress(std::string_view job, const std::function<void(double)>& on_progress);
 
 }  // namespace rouse

@@ -11,8 +11,11 @@ namespace {
 constexpr double most_debt = 1.5;
 constexpr double most_credit = 1.1;
 
-// The cold logons allowed in a week, or in enough logons that a single one does not swing the threshold.
-double debt_scale(ReadyGoal goal, double weekly_logons) { return (1 - goal.ready) * std::max(weekly_logons, 150.); }
+// The cold logons allowed in a week, or in enough logons that a single one does not swing the threshold. A low ready
+// rate is held to as many points as 94% is.
+double debt_scale(ReadyGoal goal, double weekly_logons) {
+  return std::min(1 - goal.ready, 0.06) * std::max(weekly_logons, 150.);
+}
 
 }  // namespace
 

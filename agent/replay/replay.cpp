@@ -100,7 +100,7 @@ ReplayResult Replay::run(const ReplayPolicy& policy) {
     if (on_progress) on_progress(in_seconds(pool.now - period_.from) / in_seconds(period_.length()));
     if (const auto job = planner.training_job(pool, false)) {
       std::string& models = models_[std::hash<std::string>{}(*job)];
-      if (models.empty()) models = train_logons(*job);
+      if (models.empty()) models = train_logons_with_progress(*job, on_training);
       planner.adopt(models);
     }
     planner.plan(pool);

@@ -77,6 +77,8 @@ class Replay {
 
   // Called often during `run`, with the share of that run that is done.
   std::function<void(double)> on_progress;
+  // The same for a long training.
+  std::function<void(double)> on_training;
 
  private:
   Settings settings_;

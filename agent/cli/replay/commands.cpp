@@ -76,13 +76,14 @@ int replay_log(const Arguments& arguments) {
     Progress progress;
     std::string activity = "Replaying";
     replay.on_progress = [&](double share) { progress.show(activity, share); };
+    replay.on_training = [&](double share) { progress.show("Training BAMBOO", share); };
     outcome.result = replay.run(policy);
     const auto comparing = [&](const std::string& name) { activity = "Comparing " + name; };
     if (arguments.has("--report")) outcome.sweeps = report_sweeps(replay, policy, comparing);
     if (arguments.has("--compare")) {
       outcome.comparison = compare_policies(replay, policy.ready.value_or(settings.common.forecast.ready), comparing);
     }
-    replay.on_progress = {};
+    replay.on_progress = replay.on_training = {};
   }
   if (const auto file = arguments.text("--timeline")) write_output(*file, timeline_csv(outcome.result, log.zone));
   if (const auto file = arguments.text("--report")) write_output(*file, replay_page(log, replay, outcome));

@@ -77,7 +77,7 @@ HeldOut hold_out_steps(LogonModels& models, const History& history, Time now) {
 }  // namespace
 
 LogonModels train_logon_models(const History& history, const Calendar& calendar, Time now, WantedModels wanted,
-                               std::optional<TrainedBamboo> bamboo) {
+                               std::optional<TrainedBamboo> bamboo, const std::function<void(double)>& on_progress) {
   LogonModels models{.trained_at = now, .wanted = wanted, .cafe = fit_cafe(history, calendar, now)};
   for (const DesktopHistory& desktop : history) {
     models.logons_known[desktop.id] = static_cast<int>(begun_before(desktop.sessions, now).size());
@@ -88,7 +88,7 @@ LogonModels train_logon_models(const History& history, const Calendar& calendar,
   if (!wanted.blend && !wanted.bamboo) return models;
 
   if (!bamboo) {
-    BambooTraining training = train_bamboo(history, now);
+    BambooTraining training = train_bamboo(history, now, {.on_progress = on_progress});
     bamboo = {now, training.held_out.from, std::move(training.models)};
   }
   const HeldOut recent = with_bamboo(held_out, *bamboo, history, now);

@@ -20,7 +20,9 @@ Shares shares_to_keep(const History& history, Interval period) {
     logons += static_cast<double>(lasting_until(begun_before(desktop.sessions, period.to), period.from).size());
     steps += static_cast<double>(time_covered(desktop.observed, period) / step_length);
   }
-  const double quiet = std::clamp(least_quiet_examples / (steps + 1), 0.04, 1.);
+  // Quiet steps are thinned first, since each says less than a logon.
+  const double usual = std::clamp((most_examples - logons) / (steps + 1), 0.015, 0.04);
+  const double quiet = std::clamp(least_quiet_examples / (steps + 1), usual, 1.);
   const double thinning = std::min(1., most_examples / (logons + steps * quiet + 1));
   return {thinning, thinning * quiet};
 }

@@ -11,10 +11,13 @@ namespace {
 constexpr std::ptrdiff_t input_count = hazard_feature_count;
 constexpr std::ptrdiff_t unit_count = HazardNetwork::units;
 constexpr std::ptrdiff_t batch_rows = 128;
-constexpr std::size_t most_updates = 1500;
+constexpr std::size_t most_updates = 5000;
 constexpr float first_rate = 0.01F;  // it falls in a line to 0
 constexpr float weight_decay = 0.2F;
 constexpr float noise_size = 0.9F;  // in standard deviations, at most
+
+using Inputs = Eigen::Array<float, input_count, 1>;
+using Hidden = Eigen::Array<float, unit_count, 1>;
 
 struct Standard {
   HazardFeatures centre{};
@@ -94,7 +97,7 @@ class NetworkInTraining {
  private:
   // Replaces one row's x·weights with the loss's gradient by it, and returns the gradient by the margin.
   float backpropagate(std::span<float> hidden, float direct_term, float label) {
-    using Row = Eigen::Map<Eigen::Array<float, unit_count, 1>>;
+    using Row = Eigen::Map<Hidden>;
     Row active{hidden.data()};
     const Row output{output_.value.values.data()};
     active = (active + Row{hidden_bias_.value.values.data()}).max(0);
@@ -118,21 +121,15 @@ class NetworkInTraining {
 }  // namespace
 
 float HazardNetwork::margin(const HazardFeatures& features) const {
-  Units hidden = hidden_bias;
-  float sum = bias;
-  for (std::size_t input = 0; input < hazard_feature_count; ++input) {
-    const float value = features[input];
-    sum += value * direct[input];
-#pragma GCC unroll 32
-    for (std::size_t unit = 0; unit < units; ++unit) hidden[unit] += value * weights[input][unit];
-  }
-  for (std::size_t unit = 0; unit < units; ++unit) hidden[unit] = std::max(0.F, hidden[unit]) * output[unit];
-  return std::reduce(hidden.begin(), hidden.end(), sum);
+  const auto row = Inputs::Map(features.data()).matrix();
+  const Hidden hidden = (Eigen::Matrix<float, unit_count, input_count>::Map(weights[0].data()) * row).array() +
+                        Hidden::Map(hidden_bias.data());
+  return bias + row.dot(Inputs::Map(direct.data()).matrix()) + (hidden.max(0) * Hidden::Map(output.data())).sum();
 }
 
 HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span<const float> labels,
                                  std::span<const std::uint32_t> chosen, unsigned seed) {
-  const auto updates = static_cast<int>(std::min(most_updates, 300 + chosen.size() / 12));
+  const auto updates = static_cast<int>(std::min(most_updates, 500 + chosen.size() / 24));
   std::mt19937 random{seed};
   const Standard standard = standard_of(rows);
   const Matrix noise = uniform_matrix(1024, input_count, -noise_size, noise_size, random);
@@ -145,7 +142,6 @@ HazardNetwork fit_hazard_network(std::span<const HazardFeatures> rows, std::span
     for (std::uint32_t& index : drawn) index = chosen[random() % chosen.size()];
     const auto first_noise = static_cast<std::ptrdiff_t>(random() % (noise.rows - batch_rows));
     for (std::ptrdiff_t row = 0; row < batch_rows; ++row) {
-      using Inputs = Eigen::Array<float, input_count, 1>;
       Inputs::Map(batch.row(row).data()) =
           (Inputs::Map(rows[drawn[row]].data()) - Inputs::Map(standard.centre.data())) *
               Inputs::Map(standard.scale.data()) +
