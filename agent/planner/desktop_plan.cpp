@@ -110,7 +110,12 @@ void DesktopPlan::look_ahead(const Pool& pool, std::size_t desktop, std::optiona
   const HorizonPlan plan = plan_horizon(chances_, terms_.threshold, cycle_cost);
   planned_ = {.keep = plan.keep, .basis = terms_.model.basis()};
   const int soon = plan.first_step.value_or(0);
-  if (plan.first_step) planned_->due = step + soon * step_length;
+  if (plan.first_step) {
+    // Within its first step, it need not be ready before anyone has ever come back.
+    const Time due = step + soon * step_length;
+    const Time earliest = terms_.model.hazard != nullptr ? left_ + view->shortest_absence(desktop) : due;
+    planned_->due = earliest < due + step_length && earliest > left_ ? std::max(due, earliest) : due;
+  }
   planned_->chance = chance_within(std::span{chances_}.subspan(soon, std::min(3, horizon_steps - soon)));
 }
 

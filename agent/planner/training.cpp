@@ -11,7 +11,7 @@ namespace {
 
 // Change a number whenever the layout or the meaning of those bytes changes: new features are a new meaning.
 constexpr std::string_view job_format = "rouse logon job 1";
-constexpr std::string_view models_format = "rouse logon models 2";
+constexpr std::string_view models_format = "rouse logon models 3";
 constexpr std::string_view memory_format = "rouse planner memory 1";
 
 std::string seal_for(std::string_view format, std::string_view body) {

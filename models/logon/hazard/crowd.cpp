@@ -16,6 +16,8 @@ void count_returns(CrowdDay& crowd, const History& history, std::span<const std:
     }
   }
   std::partial_sum(lasted.rbegin(), lasted.rend(), lasted.rbegin());  // now: at least that many minutes
+  constexpr float enough_absences = 500;
+  if (lasted[0] >= enough_absences) crowd.shortest_absence = (std::ranges::count(lasted, lasted[0]) - 1) * 1min;
   for (std::size_t minute = 0; minute < crowd.return_rate.size(); ++minute) {
     crowd.return_rate[minute] = (lasted[minute] - lasted[minute + step_minutes] + 0.1F) / (lasted[minute] + 10);
   }

@@ -18,6 +18,7 @@ struct CrowdDay {
   float turnout_yesterday = 1;  // its logons against the usual
   // Of absences that had lasted this many minutes, the share that ended within the next step. Lunch shows here.
   std::array<float, 300> return_rate{};
+  Duration shortest_absence{};
 };
 
 // How today compares with the usual; 1 is as usual. A holiday that nobody declared shows here.
@@ -39,6 +40,7 @@ class Crowd {
   void advance(const History& history, Time step);
   // Today or a later day, from what was known when today began.
   const CrowdDay& expected_on(Day day, const History& history);
+  const CrowdDay& today() const { return *today_; }
   const Turnout& turnout() const { return turnout_; }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "models/logon/hazard/features.hpp"
+#include "models/logon/hazard/pool_view.hpp"
 
 namespace rouse {
 

@@ -58,6 +58,43 @@ void add_time_of_day(FeatureWriter& out, const Habits& habits, int step) {
   out.add_log(habits.logons_by.back() - habits.logons_by[step], 0.02F);
 }
 
+void add_regularity(FeatureWriter& out, const Habits& habits, const Moment& moment) {
+  const auto hours = static_cast<float>(in_hours(time_of_day(moment.local)));
+  for (const UsualTime& usual : {habits.arrival, habits.departure})
+    out.add(std::asinh((hours - usual.mean) / usual.spread));
+  out.add_log(habits.arrival.spread, 0.1F);
+  out.add_log(habits.novelty, 0.01F);
+  out.add(habits.entropy);
+}
+
+// How far the time of day is from that of earlier sessions.
+void add_distances(FeatureWriter& out, std::span<const Interval> past, Time time) {
+  const auto round_the_clock = [&](Time earlier) { return std::chrono::abs((time - earlier + 12h) % 24h - 12h); };
+  past = begun_before(past, time - 12h);
+  Duration to_logon = 12h;
+  for (const Interval& session : past.last(std::min<std::size_t>(40, past.size()))) {
+    to_logon = std::min(to_logon, round_the_clock(session.from));
+  }
+  Duration to_session = 12h;
+  for (const Interval& session : past.last(std::min<std::size_t>(5, past.size()))) {
+    const Duration half = session.length() / 2;
+    to_session = std::clamp(round_the_clock(session.from + half) - half, 0s, to_session);
+  }
+  out.add_log(in_hours(to_logon), 0.3F);
+  out.add_log(in_hours(past.empty() ? 12h : round_the_clock(past.back().from)), 0.5F);
+  out.add_log(in_hours(to_session), 0.5F);
+}
+
+// The user's own rate, drawn towards the crowd's day at the user's level while they have few logons.
+void add_shrunk_rate(FeatureWriter& out, const Habits& habits, const CrowdDay& crowd, int step) {
+  constexpr float prior_logons = 4;
+  const ByView logons = habits.logons_a_day * habits.days_observed;
+  const float level = (habits.logons_a_day[any_day] + 0.02F) / (crowd.logons_a_day[any_day] + 0.02F);
+  const float trust = logons[same_kind] / (logons[same_kind] + prior_logons);
+  out.add_log(std::lerp(level * crowd.rate[step][same_kind], habits.rate[1][step][same_kind], trust), 1e-4F);
+  out.add_log(logons[any_day], 1);
+}
+
 void add_recent_days(FeatureWriter& out, const Habits& habits) {
   out.add_logs(habits.logons_a_day, 0.02F);
   out.add_logs(habits.days_present, 0);
@@ -105,6 +142,8 @@ void add_absence(FeatureWriter& out, Interval last, const DesktopHistory& deskto
 
 void add_crowd(FeatureWriter& out, const CrowdDay& crowd, const Turnout& turnout, int step) {
   out.add_logs(crowd.rate[step], 1e-4F);
+  for (const int shift : {4, steps_per_day - 4})
+    out.add_log(crowd.rate[(step + shift) % steps_per_day][same_kind], 1e-4F);
   out.add_log(crowd.in_session[step][same_kind], 1e-3F);
   out.add_log((crowd.logons_a_day[same_kind_lately] + 0.01F) / (crowd.logons_a_day[same_kind] + 0.01F), 0);
   for (const float ratio : {crowd.turnout_yesterday, turnout.logons_lately, turnout.logons_today, turnout.in_session}) {
@@ -114,48 +153,25 @@ void add_crowd(FeatureWriter& out, const CrowdDay& crowd, const Turnout& turnout
 
 }  // namespace
 
-PoolView::PoolView(const History& history) {
-  for (std::size_t desktop = 0; desktop < history.size(); ++desktop) {
-    const Zone& zone = history[desktop].calendar.zone;
-    const std::size_t crowd = std::ranges::find(crowds_, zone, &Crowd::zone) - crowds_.begin();
-    if (crowd == crowds_.size()) crowds_.emplace_back(zone);
-    places_.push_back({crowd, crowds_[crowd].add(desktop)});
-  }
-}
-
-void PoolView::advance(const History& history, Time step) {
-  for (Crowd& crowd : crowds_) crowd.advance(history, step);
-}
-
-HazardFeatures PoolView::features(const History& history, std::size_t desktop, Time time) {
-  Crowd& crowd = crowds_[places_[desktop].crowd];
-  const LocalTime local = crowd.zone().local(time);
-  const CrowdDay& expected = crowd.expected_on(day_of(local), history);
-  const Habits& habits = expected.members[places_[desktop].member];
-  const Moment moment{time, expected.start, local, step_of_day(local)};
-  const auto past = begun_before(history[desktop].sessions, time);
+HazardFeatures hazard_features(const DesktopHistory& desktop, const Habits& habits, const CrowdDay& crowd,
+                               const Turnout& turnout, Time time) {
+  const LocalTime local = desktop.calendar.zone.local(time);
+  const Moment moment{time, crowd.start, local, step_of_day(local)};
+  const auto past = begun_before(desktop.sessions, time);
   const Time long_ago = time - std::chrono::days{days_tallied};
   const Interval last =
       past.empty() ? Interval{long_ago, long_ago} : Interval{past.back().from, std::min(past.back().to, time)};
   FeatureWriter out;
-  add_calendar(out, history[desktop].calendar, moment);
+  add_calendar(out, desktop.calendar, moment);
   add_time_of_day(out, habits, moment.step);
+  add_regularity(out, habits, moment);
+  add_distances(out, past, time);
+  add_shrunk_rate(out, habits, crowd, moment.step);
   add_recent_days(out, habits);
   add_today(out, past, habits, moment);
-  add_absence(out, last, history[desktop], habits, expected, moment);
-  add_crowd(out, expected, crowd.turnout(), moment.step);
+  add_absence(out, last, desktop, habits, crowd, moment);
+  add_crowd(out, crowd, turnout, moment.step);
   return out.row();
-}
-
-bool PoolView::expects_arrival(const History& history, std::size_t desktop, Time time) {
-  constexpr Duration margin = 15min;
-  Crowd& crowd = crowds_[places_[desktop].crowd];
-  const LocalTime local = crowd.zone().local(time);
-  const CrowdDay& expected = crowd.expected_on(day_of(local), history);
-  const auto& arrival = expected.members[places_[desktop].member].repeated_arrival;
-  const auto& sessions = history[desktop].sessions;
-  return arrival && time_of_day(local) + step_length > arrival->first - margin &&
-         time_of_day(local) <= arrival->second + margin && !sessions.empty() && sessions.back().from < expected.start;
 }
 
 }  // namespace rouse

@@ -4,29 +4,12 @@
 
 namespace rouse {
 
-inline constexpr std::size_t hazard_feature_count = 76;
+inline constexpr std::size_t hazard_feature_count = 88;
 using HazardFeatures = std::array<float, hazard_feature_count>;
 
-// A pool as the hazard model sees it, at one step after another. Make a new one when desktops come or go, when their
-// calendars change, or when the past is rewritten.
-class PoolView {
- public:
-  explicit PoolView(const History& history);
-  void advance(const History& history, Time step);
-
-  // For a logon in the step that begins at `time`, if the desktop stays idle until then. `time` lies in the current
-  // step or later, and sessions that begin from then on are not looked at.
-  HazardFeatures features(const History& history, std::size_t desktop, Time time);
-  // Whether that step is near a time at which the user has just arrived twice running, and they have not come today.
-  bool expects_arrival(const History& history, std::size_t desktop, Time time);
-
- private:
-  struct Place {
-    std::size_t crowd;
-    std::size_t member;
-  };
-  std::vector<Crowd> crowds_;
-  std::vector<Place> places_;
-};
+// Describes the step that begins at `time`, on the day that `habits` and `crowd` are about. Most features are
+// logarithms.
+HazardFeatures hazard_features(const DesktopHistory& desktop, const Habits& habits, const CrowdDay& crowd,
+                               const Turnout& turnout, Time time);
 
 }  // namespace rouse

@@ -1,6 +1,7 @@
 #include "models/logon/hazard/habits.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace rouse {
 namespace {
@@ -47,6 +48,43 @@ void describe_progress(Habits& habits, const Tally& tally) {
     habits.arrived_by[step] = (arrived + 0.25F) / (arrivals + 0.5F);
     habits.left_by[step] = (left + 0.25F) / (arrivals + 0.5F);
   }
+}
+
+// It starts from a tenth of a day at `guess`.
+UsualTime usual_time(const Tally& tally, Duration PastDay::* time, float guess) {
+  const auto mean_of = [&](float prior, float prior_days, const auto& value) {
+    float sum = prior * prior_days;
+    float days = prior_days;
+    for (const PastDay& past : tally.days) {
+      if (past.logons == 0) continue;
+      const float weight = past.weight[int{any_day}];
+      sum += weight * value(static_cast<float>(in_hours(past.*time)));
+      days += weight;
+    }
+    return sum / days;
+  };
+  const float mean = mean_of(guess, 0.1F, std::identity{});
+  return {mean, mean_of(1.5F, 1, [&](float hours) { return std::abs(hours - mean); })};
+}
+
+void describe_regularity(Habits& habits, const Tally& tally) {
+  habits.arrival = usual_time(tally, &PastDay::first_logon, 10);
+  habits.departure = usual_time(tally, &PastDay::last_logoff, 15);
+  const DayCurve near = smoothed(tally.logons, 45min);
+  const float all_near = std::accumulate(near.begin(), near.end(), ByView{})[any_day];
+  // One imagined logon stands in for those of a new user.
+  float logons = 1;
+  float novel = 0.3F;
+  float surprise = 4.3F;
+  for (int step = 0; step < steps_per_day; ++step) {
+    const float here = tally.logons[step][any_day];
+    if (here == 0) continue;
+    logons += here;
+    novel += here * std::exp(here - near[step][any_day]);
+    surprise -= here * std::log(near[step][any_day] / all_near);
+  }
+  habits.novelty = novel / logons;
+  habits.entropy = surprise / logons;
 }
 
 float logons_a_day(const Tally& tally, float half_life_days) {
@@ -135,6 +173,7 @@ Habits habits_for(Day day, const DesktopHistory& desktop, Time known_until) {
   Habits habits{};
   describe_times(habits, tally);
   describe_progress(habits, tally);
+  describe_regularity(habits, tally);
   describe_days(habits, tally);
   describe_yesterday(habits, tally);
   describe_absence(habits, tally);

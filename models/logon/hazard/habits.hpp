@@ -6,6 +6,12 @@
 
 namespace rouse {
 
+// A time of day that varies from day to day, in hours.
+struct UsualTime {
+  float mean = 0;
+  float spread = 1;  // the mean distance from it
+};
+
 // What a desktop's past says about one coming day. Rates are logons for each idle step.
 struct Habits {
   std::array<DayCurve, 3> rate;                    // smoothed narrowly, moderately and widely
@@ -15,6 +21,11 @@ struct Habits {
   std::array<float, steps_per_day + 1> logons_by;  // usual logons before each step, on this kind of day
   std::array<float, steps_per_day> arrived_by;     // the share of first logons before each step
   std::array<float, steps_per_day> left_by;        // and of last logoffs
+
+  UsualTime arrival;
+  UsualTime departure;
+  float novelty;  // the share of logons with no other near their time of day: Good and Turing's estimate of surprises
+  float entropy;  // of their times of day
 
   ByView days_observed;
   ByView logons_a_day;

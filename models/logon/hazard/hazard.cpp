@@ -16,7 +16,7 @@ std::vector<int> folds_of(std::span<const IdleStep> steps) {
 }
 
 constexpr TreeOptions hazard_trees{
-    .trees = 120, .leaves = 16, .rate = 0.07F, .min_leaf_rows = 60, .l2 = 10, .column_share = 0.25F};
+    .trees = 160, .leaves = 16, .rate = 0.06F, .min_leaf_rows = 60, .l2 = 10, .column_share = 0.25F};
 
 }  // namespace
 
