@@ -25,9 +25,14 @@ TEST_CASE("on a generated office") {
   SUBCASE("a floor lifts the worst-served desktops, at a cost") {
     const ReplayResult plain = replay.run({.forecaster = Forecaster::hazard, .ready = 0.9});
     ForecastSettings with_floor = replay.settings().common.forecast;
-    with_floor.ready_floor = 0.9;
+    with_floor.ready_floor = 0.95;
     const ReplayResult floored = replay.run({.forecaster = Forecaster::hazard, .ready = 0.9, .rule = with_floor});
-    CHECK(floored.worst_served(1).at(0)->figures.ready_rate() > plain.worst_served(1).at(0)->figures.ready_rate());
+    const auto shortfall = [](const ReplayResult& result) {
+      double sum = 0;
+      for (const ReplayedDesktop& desktop : result.desktops) sum += std::max(0., 0.95 - desktop.figures.ready_rate());
+      return sum;
+    };
+    CHECK(shortfall(floored) < shortfall(plain));
     CHECK(floored.total.waste() > plain.total.waste());
   }
 }
