@@ -65,18 +65,6 @@ DesktopSettings read_desktop(const Node& entry, const DesktopSettings& common) {
   return desktop;
 }
 
-void check_http(const HttpSettings& http, const Node& root) {
-  if (http.certificate.empty() != http.key.empty()) {
-    nearest(root, "http.tls").refuse("http.tls needs both certificate and key");
-  }
-  if (!http.listen.is_loopback() && http.certificate.empty() && !http.tls_by_proxy) {
-    nearest(root, "http.listen")
-        .refuse(
-            "listening beyond loopback would send tokens in the clear; set http.tls.certificate and http.tls.key, "
-            "or http.tls.by_proxy: true if a proxy provides TLS");
-  }
-}
-
 void check_wake(const Settings& settings, const Node& root) {
   const WakeSettings& wake = settings.wake;
   const auto uses = [&](WakeRoute route) { return std::ranges::count(wake.via, route) > 0; };
@@ -134,6 +122,18 @@ Settings settings_from(const Node& root) {
 }
 
 }  // namespace
+
+void check_http(const HttpSettings& http, const Node& root) {
+  if (http.certificate.empty() != http.key.empty()) {
+    nearest(root, "http.tls").refuse("http.tls needs both certificate and key");
+  }
+  if (!http.listen.is_loopback() && http.certificate.empty() && !http.tls_by_proxy) {
+    nearest(root, "http.listen")
+        .refuse(
+            "listening beyond loopback would send tokens in the clear; set http.tls.certificate and http.tls.key, "
+            "or http.tls.by_proxy: true if a proxy provides TLS");
+  }
+}
 
 const DesktopSettings* Settings::select(const std::string& desktop_name) const {
   for (const DesktopSettings& desktop : desktops) {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "agent/api/tokens.hpp"
-#include "agent/config/schema.hpp"
+#include "agent/config/keys.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -99,8 +99,6 @@ ConsoleSettings read_console_settings(const std::filesystem::path& file) {
   HttpSettings& http = settings.http;
   AgentAccess common;
   std::vector<Node> entries;
-  Node listen = root;
-  Node tls = root;
   Bindings bindings{
       {"hosts",
        [&](const Node& value) {
@@ -108,9 +106,9 @@ ConsoleSettings read_console_settings(const std::filesystem::path& file) {
          if (value.kind != Node::Kind::empty) entries = value.items();
        }},
       {"state_dir", [&](const Node& value) { settings.state_dir = value.path(); }},
-      {"http.listen", [&](const Node& value) { http.listen = parse_address((listen = value).text()); }},
-      {"http.tls.certificate", [&](const Node& value) { http.certificate = (tls = value).path(); }},
-      {"http.tls.key", [&](const Node& value) { http.key = (tls = value).path(); }},
+      {"http.listen", [&](const Node& value) { http.listen = parse_address(value.text()); }},
+      {"http.tls.certificate", [&](const Node& value) { http.certificate = value.path(); }},
+      {"http.tls.key", [&](const Node& value) { http.key = value.path(); }},
       {"http.tls.by_proxy", [&](const Node& value) { http.tls_by_proxy = parse_switch(value.text()); }},
       {"poll",
        [&](const Node& value) { settings.poll = within(parse_duration(value.text()), 1s, 1min, "from 1s to 1m"); }},
@@ -119,11 +117,7 @@ ConsoleSettings read_console_settings(const std::filesystem::path& file) {
        }}};
   std::ranges::move(access_bindings(common), std::back_inserter(bindings));
   read_section(root, bindings);
-  if (http.certificate.empty() != http.key.empty()) tls.refuse("http.tls needs both certificate and key");
-  if (!http.listen.is_loopback() && http.certificate.empty() && !http.tls_by_proxy) {
-    listen.refuse(
-        "beyond loopback the console needs http.tls.certificate and http.tls.key, or http.tls.by_proxy: true");
-  }
+  check_http(http, root);
   settings.hosts = read_hosts(entries, common);
   return settings;
 }

@@ -183,15 +183,17 @@ void Core::account(Now now) {
     next_expiry_ = now.uptime + 24h;  // a wrong clock must not wipe the history
     step_taken_ = true;
   }
-  if (elapsed <= 0ms || elapsed > context_.shelf_life() || recorder_.pool(now.time).history.empty()) return;
-  ledger_.count_host(elapsed);
+  if (elapsed <= 0ms || elapsed > context_.shelf_life()) return;
+  bool any_counted = false;
   for (const DesktopPtr& desktop : context_.desktops) {
-    if (desktop->settings == nullptr) continue;
+    if (desktop->seen.settings == nullptr) continue;
+    any_counted = true;
     const bool pretends = settings_.mode == Mode::observe;
     ledger_.count_desktop(pretends ? desktop->shadow.power : desktop->seen.power,
                           (pretends ? desktop->shadow.decision : desktop->decision).cause, desktop->guest.memory_bytes,
                           elapsed);
   }
+  if (any_counted) ledger_.count_host(elapsed);
 }
 
 void Core::observe(Desktop& desktop, Now now) {

@@ -13,6 +13,7 @@
 
 #include "agent/cli/daemon/client.hpp"
 #include "agent/cli/state_options.hpp"
+#include "agent/cli/terminal.hpp"
 #include "agent/daemon/host/host_monitor.hpp"
 #include "agent/daemon/service.hpp"
 #include "agent/planner/planner.hpp"
@@ -54,7 +55,8 @@ int train_models(const Arguments& arguments) {
   const Pool pool{settings, history, chosen, read_clocks().time};
   Planner planner;
   if (const auto job = planner.training_job(pool, true)) {
-    const std::string models = train_logons(*job);
+    Progress progress;
+    const std::string models = train_logons_with_progress(*job, [&](double done) { progress.show("Training", done); });
     planner.adopt(models);
     in_transaction(database, [&] {
       if (read_flag(database, Flag::forget_version) != forget_version)
