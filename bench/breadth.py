@@ -94,7 +94,8 @@ def long_items(demo: Any, size: int) -> Timings:
     user = demo.cli("export").splitlines()[1].split(",")[1]
     yield "`rouse train`", timed(lambda: demo.cli("train"), 1)
     yield "`rouse forget`", timed(lambda: demo.cli("forget", user), 1)
-    yield "`rouse generate`, 12 weeks", timed(lambda: log.write_text(rouse("generate", "--users", size, "--weeks", 12)), 1)
+    twelve_weeks = ["--users", size, "--weeks", 12]
+    yield "`rouse generate`, 12 weeks", timed(lambda: log.write_text(rouse("generate", *twelve_weeks)), 1)
     yield "`rouse import`", timed(lambda: rouse("import", log, "--state", folder / "imported"), 1)
     week = ["--from", "2026-03-23", "--to", "2026-03-30"]
     yield "`rouse replay`, a week", timed(lambda: json.loads(rouse("replay", log, *week, "--json")), 1)

@@ -22,9 +22,10 @@ BREAKS = [
     ("rule 8", "agent/daemon/desktops/starter.cpp", "desktop.state.retry_start_at = context_.now().uptime + pause;",
      "desktop.state.retry_start_at = context_.now().uptime + 9999 * pause;"),
     ("rule 9", "agent/policy/wishes.cpp", "if (state.paused)", "if (state.paused && state.releasing)"),
-    ("rule 10", "agent/daemon/desktops/explain.cpp", '"{} sees a user", name_of(desktop.verdict.source, source_phrases)',
-     '"{} is there", desktop.last_user'),
-    ("savings", "agent/daemon/records/ledger.cpp", "savings.asleep_hours += hours;", "savings.asleep_hours += 1.1 * hours;"),
+    ("rule 10", "agent/daemon/desktops/explain.cpp",
+     '"{} sees a user", name_of(desktop.verdict.source, source_phrases)', '"{} is there", desktop.last_user'),
+    ("savings", "agent/daemon/records/ledger.cpp", "savings.asleep_hours += hours;",
+     "savings.asleep_hours += 1.1 * hours;"),
 ]
 
 

@@ -77,7 +77,8 @@ def main() -> None:
                 client.seconds("GET", "/metrics")
             time.sleep(15)
         for (name, pid, _), used in zip(subjects, before):
-            print(f"{name}: {memory_mib(pid, 'RssAnon'):.1f} MiB anonymous, {memory_mib(pid, 'VmRSS'):.1f} MiB resident, "
+            print(f"{name}: {memory_mib(pid, 'RssAnon'):.1f} MiB anonymous, "
+                  f"{memory_mib(pid, 'VmRSS'):.1f} MiB resident, "
                   f"{100 * (cpu_seconds(pid) - used) / (time.monotonic() - start):.3f}% of a core")
 
 

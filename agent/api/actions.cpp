@@ -152,7 +152,12 @@ void post_pause(const Call& call) { change_standing(call, Standing::paused); }
 void post_resume(const Call& call) { change_standing(call, Standing::acting); }
 
 void post_release(const Call& call) {
-  if (!call.agent.core.watcher().has_surveyed()) throw HttpError(503, "the hypervisor has not answered yet");
+  // Until the first survey has ended one way or the other, nothing would seem to be asleep.
+  const Core& core = call.agent.core;
+  if (!core.watcher().has_surveyed() &&
+      !core.context().journal.alerts().contains({"", AlertKind::hypervisor_unreachable})) {
+    throw HttpError(503, "the hypervisor has not answered yet; try again in a minute");
+  }
   change_standing(call, Standing::releasing);
 }
 

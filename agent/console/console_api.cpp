@@ -12,10 +12,6 @@
 #include "models/values/text.hpp"
 
 namespace rouse {
-namespace {
-
-constexpr int found_desktops_limit = 1000;
-constexpr Duration longest_wake_wait = 15min;
 
 struct ConsoleCall {
   Fleet& fleet;
@@ -23,6 +19,11 @@ struct ConsoleCall {
   Role role;
   const Responder& respond;
 };
+
+namespace {
+
+constexpr int found_desktops_limit = 1000;
+constexpr Duration longest_wake_wait = 15min;
 
 void find_desktops(const ConsoleCall& call) {
   const Arguments parameters = parameters_of(call.request, {"q", "user", "limit"});

@@ -113,7 +113,8 @@ class Rig:
         shutil.copytree(guest_image(), self.folder, dirs_exist_ok=True)
         (self.folder / "run").mkdir(mode=0o700)
         (self.folder / "libvirt").mkdir()
-        (self.folder / "libvirt/qemu.conf").write_text('security_driver = "none"\nstdio_handler = "file"\nmax_core = 0\n')
+        (self.folder / "libvirt/qemu.conf").write_text(
+            'security_driver = "none"\nstdio_handler = "file"\nmax_core = 0\n')
         if self.identity:
             subprocess.run(["chown", "-R", "nobody:nogroup", self.folder], check=True)
         self.start_libvirtd()

@@ -84,8 +84,9 @@ def test_a_corrupt_or_newer_database_is_refused_and_left_as_it_is(daemons):
     query(daemon, "PRAGMA user_version = 99")
     file = daemon.state / "rouse.db"
     newer = file.read_bytes()
+    scrambled = newer[:60] + b"\0\0\0\2" + newer[64:4096] + b"\xff" * (len(newer) - 4096)  # all but the first page
     for content, advice in [(newer, "upgrade Rouse"), (b"not a database" * 500, "restore a backup"),
-                            (newer[:60] + b"\0\0\0\2" + newer[64:4096] + b"\xff" * (len(newer) - 4096), "restore a backup")]:
+                            (scrambled, "restore a backup")]:
         file.write_bytes(content)
         message = daemon.cli("run", status=1)
         assert str(file) in message and advice in message

@@ -31,7 +31,8 @@ def test_a_reload_applies_all_of_a_good_file_and_none_of_a_bad_one(daemons, tmp_
     assert f'{daemon.config}:' in daemon.cli("status") and 'did you mean "ready"?' in daemon.log()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         front = {"listen": "127.0.0.1:%d" % taken.getsockname()[1], "target": "127.0.0.1:1", "protocol": "rdp"}
-        assert not daemon.reload({"policy": None, "wake": {"allow": "::1"}, "desktops": [{"match": "b", "front": front}]})
+        desktops = [{"match": "b", "front": front}]
+        assert not daemon.reload({"policy": None, "wake": {"allow": "::1"}, "desktops": desktops})
     assert [desktop["name"] for desktop in daemon.get("desktops")["desktops"]] == ["a"]
     assert "do not select" in daemon.cli("why", "b", status=2)
     assert daemon.reload({"desktops": ["b"]})

@@ -83,7 +83,8 @@ def test_the_console_a_neighbours_token_and_a_dead_hook_get_nobody_saved(rig, da
     token = daemon.cli("token", "--desktop", "hooked").strip()
     for path in ["desktops/working/presence", "desktops/working/wake", "desktops/hooked/hold"]:
         assert daemon.call("POST", path, {"presence": "disconnected"}, token)[0] == 403
-    assert daemon.call("POST", "desktops/self/presence", {"presence": "logged-off", "source": "broker"}, token)[0] == 403
+    as_broker = {"presence": "logged-off", "source": "broker"}
+    assert daemon.call("POST", "desktops/self/presence", as_broker, token)[0] == 403
     assert daemon.call("GET", "desktops", token=token)[0] == 403
 
     hooked.log_on()
