@@ -1,4 +1,5 @@
 """Builds the tests' guest from Debian's packages: a kernel, and an initrd with BusyBox and the QEMU guest agent."""
+import fcntl
 import os
 import re
 import shutil
@@ -84,13 +85,7 @@ def assemble(packages, tree):
         shutil.copy(module, tree / f"modules/{index:02}.ko")
 
 
-def guest_image():
-    """The folder that holds vmlinuz and initrd. It is built again when this file has changed."""
-    image = ROOT / "build/guest"
-    initrd = image / "initrd"
-    if initrd.exists() and initrd.stat().st_mtime > Path(__file__).stat().st_mtime:
-        return image
-    image.mkdir(parents=True, exist_ok=True)
+def build(image):
     with tempfile.TemporaryDirectory() as scratch:
         packages, tree = Path(scratch), Path(scratch) / "tree"
         unpack_packages(packages)
@@ -98,5 +93,16 @@ def guest_image():
         shutil.copy(next((packages / "boot").glob("vmlinuz-*")), image / "vmlinuz")
         names = "\n".join(str(path.relative_to(tree)) for path in sorted(tree.rglob("*")))
         output("cpio", "--quiet", "-o", "-H", "newc", "-R", "0:0", "-O", packages / "initrd", input=names, cwd=tree)
-        shutil.copy(packages / "initrd", initrd)
+        shutil.copy(packages / "initrd", image)
+
+
+def guest_image():
+    """The folder that holds vmlinuz and initrd. It is built again when this file has changed."""
+    image = ROOT / "build/guest"
+    image.mkdir(parents=True, exist_ok=True)
+    with open(__file__) as lock:  # tests run side by side
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        initrd = image / "initrd"
+        if not initrd.exists() or initrd.stat().st_mtime < Path(__file__).stat().st_mtime:
+            build(image)
     return image

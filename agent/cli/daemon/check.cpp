@@ -61,6 +61,7 @@ int check_settings(const Arguments& arguments) {
   const Settings settings = read_settings(file);
   const bool as_json = arguments.has(json_option.name);
   std::vector<std::string> patterns;
+  patterns.reserve(settings.desktops.size());
   for (const DesktopSettings& desktop : settings.desktops) patterns.push_back(printable(desktop.match));
   if (!as_json) {
     fmt::print("The settings are valid: {} mode, {}.\n", name_of(settings.mode, mode_names),

@@ -86,7 +86,7 @@ int release_desktops(const Arguments& arguments) {
   const std::filesystem::path state_dir = state_dir_for(arguments);
   if (is_daemon_running(state_dir)) return release_through(state_dir, as_json);
 
-  const Settings settings = settings_for(arguments);
+  Settings settings = settings_for(arguments);
   {
     Database database = open_database(settings.state_dir, IfMissing::create);
     write_flag(database, Flag::paused, 1);  // before its first decision
