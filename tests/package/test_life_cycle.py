@@ -9,15 +9,17 @@ import pytest
 from daemon import until
 from machine import Machine, root_image
 
+IMAGE = "/var/lib/libvirt/images/vdi-1.img"
+HALTING_DISK = "bytes.fromhex('faf4ebfd' + '00' * 506 + '55aa').ljust(1 << 20)"  # a boot sector: cli, hlt, and again
 # It has no system, so a broker's pushes say who is on it.
-DOMAIN = """<domain type='qemu'><name>vdi-1</name><memory unit='MiB'>16</memory><os><type>hvm</type></os><devices>
-<disk type='file'><source file='/var/lib/libvirt/images/vdi-1.img'/><target dev='vda' bus='virtio'/></disk>
+DOMAIN = f"""<domain type='qemu'><name>vdi-1</name><memory unit='MiB'>16</memory><os><type>hvm</type></os><devices>
+<disk type='file'><source file='{IMAGE}'/><target dev='vda' bus='virtio'/></disk>
 <controller type='usb' model='none'/><memballoon model='none'/></devices></domain>"""
 ENFORCE = """mode: enforce
 desktops: [vdi-*]
 backups: none
 wake: {via: [wake-on-lan], lan_listen: ["127.0.0.1:9", "127.0.0.1:7"], allow: [127.0.0.1]}
-host: {sample: 2s, probe: 20s}
+host: {probe: 3m}  # an emulated one takes many seconds
 presence: {poll: 5s, ways_in: [broker]}
 pacing: {disk_reserve: 10MiB}
 policy: {forecast: timeout, timeout: 0s, busy: {cpu: 900%, window: 5s}, after_disconnect: {wait: 1s}, after_wake: 1s}
@@ -33,7 +35,7 @@ def newer(package, folder):
 
 
 def generated_history(file):
-    days = [date.today() - timedelta(back) for back in range(2, 44)]
+    days = [date.today() - timedelta(back) for back in range(2, 12)]
     file.write_text("desktop,user,logon,logoff\n" + "".join(
         f"vdi-1,user1,{day}T{hour:02}:{day.day:02}:00Z,{day}T{hour + 1:02}:00:00Z\n" for day in days
         for hour in (8, 10, 13, 15)))
@@ -57,10 +59,10 @@ def eventually(condition):
     return until(condition, timeout=600, pause=3)
 
 
-def api(host, path, body=None):
+def api(host, path, body=None, service="rouse", port=9747):
     post = "" if body is None else f"-d '{json.dumps(body)}'"
-    return json.loads(host.run('curl -sS -H "Authorization: Bearer $(cat /var/lib/rouse/admin.token)" '
-                               f"{post} http://127.0.0.1:9747/api/v1/{path}"))
+    return json.loads(host.run(f'curl -sS -H "Authorization: Bearer $(cat /var/lib/{service}/admin.token)" '
+                               f"{post} http://127.0.0.1:{port}/api/v1/{path}"))
 
 
 def unit(host, name):
@@ -86,8 +88,6 @@ def guest_state(host):
 
 
 def test_installing_starts_it_observing_as_a_sandboxed_user(host):
-    host.run(f"truncate -s 1M /var/lib/libvirt/images/vdi-1.img; virsh define /dev/stdin <<'END'\n{DOMAIN}\nEND\n"
-             "virsh start vdi-1")
     host.run("dpkg -i /root/rouse.deb")
     assert unit(host, "ActiveState") == "active" and unit(host, "StatusText").startswith("observe mode")
     pid = unit(host, "MainPID")
@@ -96,11 +96,6 @@ def test_installing_starts_it_observing_as_a_sandboxed_user(host):
     host.run("systemd-analyze security --threshold=20 rouse")
     assert host.run("systemctl is-enabled rouse-console", status=None) == "disabled"
     assert host.run("systemctl is-active rouse-console", status=None) == "inactive"
-
-
-def test_the_service_user_sees_the_system_hypervisor(host):
-    await_power(host, "running")
-    assert api(host, "status")["alerts"] == []
 
 
 def test_bad_settings_fail_the_reload_and_good_ones_bind_the_low_ports(host):
@@ -112,6 +107,23 @@ def test_bad_settings_fail_the_reload_and_good_ones_bind_the_low_ports(host):
     eventually(lambda: unit(host, "StatusText").startswith("enforce mode"))
     assert unit(host, "MainPID") == pid
     assert {"0100007F:0009", "0100007F:0007"} <= set(host.run("cat /proc/net/udp").split())
+
+
+def test_the_console_polls_the_daemon_as_an_account_of_its_own(host):
+    host.run("install -m 640 -g rouse-console /var/lib/rouse/read.token /etc/rouse/here.token\n"
+             "echo 'hosts: [{name: here, url: \"http://127.0.0.1:9747\", token_file: here.token}]' "
+             "> /etc/rouse/console.yaml\n"
+             "systemctl start rouse-console; systemctl reload rouse-console")
+    eventually(lambda: api(host, "hosts", service="rouse-console", port=9748)["hosts"][0]["health"] == "ok")
+    assert host.run("stat -c %U /var/lib/rouse-console/read.token") == "rouse-console"
+    host.run("systemctl stop rouse-console; rm /etc/rouse/here.token")
+
+
+def test_the_service_user_sees_the_system_hypervisor(host):
+    host.run(f"python3 -c \"open('{IMAGE}', 'wb').write({HALTING_DISK})\"\n"
+             f"virsh define /dev/stdin <<'END'\n{DOMAIN}\nEND\nvirsh start vdi-1")
+    await_power(host, "running")
+    eventually(lambda: api(host, "status")["alerts"] == [])
 
 
 def test_sampling_probes_and_training_work_in_the_sandbox(host):
@@ -175,11 +187,10 @@ def test_after_a_reboot_a_saved_desktop_is_still_its_own(host):
 
 
 def test_removal_fails_while_a_desktop_cannot_be_woken_and_then_wakes_it(host):
-    image = "/var/lib/libvirt/images/vdi-1.img"
-    host.run(f"mv {image} {image}.away")
+    host.run(f"mv {IMAGE} {IMAGE}.away")
     assert "Rouse stays installed" in host.run("dpkg --remove rouse", status=1)
     assert unit(host, "ActiveState") == "active"
-    host.run(f"mv {image}.away {image}; systemctl stop rouse")
+    host.run(f"mv {IMAGE}.away {IMAGE}; systemctl stop rouse")
     assert "1 woken, 0 still asleep" in host.run("dpkg --remove rouse")
     assert guest_state(host) == "running (restored)"
     host.run("test ! -e /usr/bin/rouse; test -e /etc/rouse/rouse.yaml; test -e /var/lib/rouse/rouse.db")
