@@ -52,6 +52,7 @@ def desktop(daemons, tmp_path):
 @pytest.mark.parametrize("sessions, presence, users", [
     ([], "logged-off", []), ([GREETER], "logged-off", []), (None, "unknown", []),
     ([XRDP, CONSOLE], "connected", ["user1", 'zoë "2"']), ([{**XRDP, "Service": "sshd"}], "connected", ["user1"]),
+    ([{**XRDP, "Class": "background"}], "disconnected", ["user1"]),
     ([GREETER, {**CONSOLE, "State": "online"}], "disconnected", ['zoë "2"']),
     ([{**XRDP, "Service": "sshd", "State": "closing"}], "disconnected", ["user1"])])
 def test_it_reports_what_logind_lists(desktop, sessions, presence, users):
@@ -67,6 +68,12 @@ def test_an_xrdp_session_follows_its_connection_and_is_unknown_with_no_listener(
     desktop.await_word("disconnected")
     desktop.rdp.close()
     desktop.await_word("unknown")
+
+
+def test_an_rdp_connection_with_no_session_is_not_taken_for_nobody(desktop):
+    with socket.create_connection(desktop.rdp.getsockname()), desktop.rdp.accept()[0]:
+        desktop.start([])
+        desktop.await_word("unknown")
 
 
 def test_a_hook_that_is_stopped_takes_back_its_word(desktop):

@@ -32,11 +32,15 @@ def loginctl(*arguments: str) -> str:
     return subprocess.check_output(["loginctl", *arguments], encoding="utf-8", errors="replace", timeout=10)
 
 
+def is_xrdp(session: Session) -> bool:
+    return session.get("Service", "").startswith("xrdp")
+
+
 def user_sessions() -> List[Session]:
     ids = [line.split()[0] for line in loginctl("list-sessions", "--no-legend").splitlines() if line.strip()]
     blocks = loginctl("show-session", *ids).split("\n\n") if ids else []
     sessions = [dict(line.partition("=")[::2] for line in block.splitlines()) for block in blocks if block.strip()]
-    return [session for session in sessions if session["Class"].startswith("user")]
+    return [session for session in sessions if session["Class"].startswith("user") or is_xrdp(session)]
 
 
 def socket_states(port: int) -> Set[str]:
@@ -48,7 +52,7 @@ def socket_states(port: int) -> Set[str]:
 def presence_of(session: Session, rdp: Set[str]) -> str:
     if session["State"] == "closing":  # logged off, but its programs run on
         return "disconnected"
-    if session.get("Service", "").startswith("xrdp"):  # logind calls it active with or without a client
+    if is_xrdp(session):  # logind calls it active with or without a client
         return "connected" if ESTABLISHED in rdp else "disconnected" if LISTENING in rdp else "unknown"
     if session.get("Seat") and session["State"] == "online":  # the screen shows another session
         return "disconnected"
@@ -59,6 +63,8 @@ def look(rdp: Set[str]) -> Report:
     try:
         sessions = user_sessions()
         found = {presence_of(session, rdp) for session in sessions}
+        if ESTABLISHED in rdp:  # it may be a user whose session logind was never told of
+            found.add("unknown")
         presence = next((one for one in ("connected", "unknown", "disconnected") if one in found), "logged-off")
         return Report(presence, sorted({session["Name"] for session in sessions}))
     except (OSError, subprocess.SubprocessError, KeyError) as error:
