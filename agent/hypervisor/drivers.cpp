@@ -7,7 +7,7 @@
 namespace rouse {
 
 std::shared_ptr<Driver> make_driver(const HypervisorSettings& settings, DriverEvents events) {
-  using Maker = std::shared_ptr<Driver> (*)(const HypervisorSettings&, DriverEvents);
+  using Maker = std::function<std::shared_ptr<Driver>(const HypervisorSettings&, DriverEvents)>;
   const std::map<std::string, Maker> makers{
       {"libvirt", make_libvirt_driver},
       {"proxmox", make_proxmox_driver},

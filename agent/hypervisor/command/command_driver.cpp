@@ -168,7 +168,7 @@ class CommandDriver final : public Driver {
 
 }  // namespace
 
-std::shared_ptr<Driver> make_command_driver(const HypervisorSettings& settings, DriverEvents /*events*/) {
+std::shared_ptr<Driver> make_command_driver(const HypervisorSettings& settings, const DriverEvents& /*events*/) {
   return std::make_shared<CommandDriver>(settings);
 }
 

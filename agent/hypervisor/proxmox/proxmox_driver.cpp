@@ -183,7 +183,7 @@ class ProxmoxDriver final : public Driver {
 
 namespace rouse {
 
-std::shared_ptr<Driver> make_proxmox_driver(const HypervisorSettings& settings, DriverEvents /*events*/) {
+std::shared_ptr<Driver> make_proxmox_driver(const HypervisorSettings& settings, const DriverEvents& /*events*/) {
   return std::make_shared<proxmox::ProxmoxDriver>(settings);
 }
 

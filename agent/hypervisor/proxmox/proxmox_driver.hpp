@@ -4,6 +4,6 @@
 
 namespace rouse {
 
-std::shared_ptr<Driver> make_proxmox_driver(const HypervisorSettings& settings, DriverEvents events);
+std::shared_ptr<Driver> make_proxmox_driver(const HypervisorSettings& settings, const DriverEvents& events);
 
 }  // namespace rouse
