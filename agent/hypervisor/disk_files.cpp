@@ -21,7 +21,8 @@ Stamp stamp_files(std::string definition, const std::set<std::string>& disks) {
     stamp.disks += disk;
     const bool seen = stat(disk.c_str(), &file) == 0;
     // A mount that is not there yet is no change of disk. Network disks and closed folders are the unchecked ones.
-    if (!seen && !disk.empty() && errno != EACCES)
+    // So are devices, which the service's sandbox hides.
+    if (!seen && disk.starts_with('/') && !disk.starts_with("/dev/") && errno != EACCES)
       throw std::system_error(errno, std::generic_category(), "cannot check the disk " + disk);
     if (seen && S_ISREG(file.st_mode)) {
       stamp.identities += fmt::format("{} {}\n", disk, file.st_ino);

@@ -43,6 +43,7 @@ def test_only_a_guest_that_is_safe_to_save_is_saved(node, daemons):
     vms["pending"].pending = {"memory": "4096"}
     vms["gpu"].config["hostpci0"] = "0000:01:00.0"
     vms["block"].config["virtio1"] = "local-lvm:vm-104-disk-1,size=8G"
+    vms["block"].config["virtio2"] = "/dev/disk/by-id/hidden-by-the-sandbox"
     for name, lock in [("backup", "backup"), ("migrating", "migrate"), ("snapshot", "snapshot")]:
         vms[name].config["lock"] = lock
     for name, figures in [("one-core-busy", {"cpu": 0.05}), ("no-cpu", {"cpu": 0}), ("no-tap", {"nics": None}),
