@@ -47,8 +47,8 @@ void AsioRuntime::run_until_stopped() { io_->run(); }
 
 void AsioRuntime::stop() { io_->stop(); }
 
-void AsioRuntime::on_signal(int signal, std::function<void()> handler) {
-  await_signal(std::make_shared<boost::asio::signal_set>(*io_, signal), std::move(handler));
+void AsioRuntime::on_signal(int signal, const std::function<void()>& handler) {
+  await_signal(std::make_shared<boost::asio::signal_set>(*io_, signal), handler);
 }
 
 void AsioRuntime::after(Millis delay, std::function<void()> callback) {

@@ -22,7 +22,7 @@ class AsioRuntime final : public Runtime {
   void run_until_stopped();
   void stop();
   // Calls `handler` on the owning thread for each arrival of the signal.
-  void on_signal(int signal, std::function<void()> handler);
+  void on_signal(int signal, const std::function<void()>& handler);
 
   Now now() const override { return read_clocks(); }
   void after(Millis delay, std::function<void()> callback) override;

@@ -71,7 +71,7 @@ void await_ready(Core& core, const DesktopPtr& desktop, Millis timeout, Done don
   runtime.after(timeout, [answer] { answer(gave_up); });
 }
 
-void request_hold(Core& core, const DesktopPtr& desktop, Duration length, std::string note, Done done) {
+void request_hold(Core& core, const DesktopPtr& desktop, Duration length, const std::string& note, Done done) {
   Context& context = core.context();
   const bool holds = length > 0s;
   desktop->state.held_until = holds ? std::optional{context.now().time + length} : std::nullopt;

@@ -20,7 +20,7 @@ void await_ready(Core& core, const DesktopPtr& desktop, Millis timeout, Done don
 inline constexpr auto gave_up = "it is not ready yet";
 
 // A length of zero ends the hold.
-void request_hold(Core& core, const DesktopPtr& desktop, Duration length, std::string note, Done done);
+void request_hold(Core& core, const DesktopPtr& desktop, Duration length, const std::string& note, Done done);
 
 enum class Standing { acting, paused, releasing };
 void request_standing(Core& core, Standing standing, Done done);

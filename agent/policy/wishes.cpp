@@ -129,7 +129,7 @@ std::optional<Wish> answer_to_request(const Settings& settings, const Subject& d
   const bool ours = seen.power == Power::asleep || (seen.power == Power::stopping && state.asleep_since);
   const bool others = seen.power == Power::off && seen.settings != nullptr && settings.mode == Mode::enforce;
   if (!ours && !others) return std::nullopt;
-  if (auto bar = bar_to_starting(state, now)) return *bar;
+  if (auto bar = bar_to_starting(state, now)) return bar;
   return Wish{{Action::wake, Cause::wake_requested}};
 }
 

@@ -58,7 +58,7 @@ Failure WakeGate::wake(const DesktopPtr& desktop, const std::string& source, con
   drop_before(unused, std::max(now - 24h, desktop->last_connected.value_or(now - 24h) + 1ms));
   if (std::ssize(unused) >= context.settings.wake.unused_per_day) {
     if (running) return std::nullopt;  // it is let in, but keeps nothing on
-    const std::string text = fmt::format(
+    std::string text = fmt::format(
         "{} woke it {} times in a day without a logon, and cannot wake it again until one "
         "comes or that day has passed.",
         source, unused.size());
