@@ -59,6 +59,7 @@ TEST_CASE("the daemon and a replay stop and start the same desktops at the same 
   constexpr Duration boot = 20s;
   const SessionLog log = generated_log();
   std::vector<std::string> names;
+  names.reserve(log.covered.size());
   for (const auto& [name, covered] : log.covered) names.push_back(name);
   // As a replay assumes: never busy, not paced, and no time to stop.
   Simulation sim{names, "policy.forecast: blend\npolicy.timeout: 2h\npolicy.busy.window: 1s\npacing: {enabled: false}",
