@@ -129,6 +129,7 @@ class Daemon:
         return answer
 
     def desktop(self, name):
+        until(lambda: self.call("GET", f"desktops/{name}")[0] != 503)  # the first survey may outlast the start
         return self.get(f"desktops/{name}")
 
     def await_desktop(self, name, timeout=90, **wanted):
