@@ -2,8 +2,8 @@
 
     /usr/bin/python3 bench/breadth.py [DESKTOPS]
 
-The daemon is the demo, with 12 weeks of generated history; logs are generated too. A size of 50 also means 5 hosts
-of that size for the console, and 500 rows for `evaluate host`. Times are by the wall clock; quick items show a median.
+The daemon is the demo, with 12 weeks of generated history; logs are generated too. The console polls that one host,
+and `evaluate host` gets ten rows a desktop. Times are by the wall clock; quick items show a median.
 """
 import json
 import random
@@ -57,9 +57,8 @@ def daemon_items(demo: Any) -> Timings:
                                                                capture_output=True))
 
 
-def page_items(demo: Any, size: int) -> Timings:
-    console = Console(demo.folder / "console", [entry_for(demo, f"host{number}") for number in range(size // 10)],
-                      poll="10s").start()
+def page_items(demo: Any) -> Timings:
+    console = Console(demo.folder / "console", [entry_for(demo, "host0")], poll="10s").start()
     browser = Browser()
 
     def load(server: Any) -> None:
@@ -111,7 +110,7 @@ def all_items(size: int) -> Timings:
         until(lambda: "The logon models were trained." in demo.log(), timeout=900, pause=0.5)
         time.sleep(8 + size / 100)
         yield from daemon_items(demo)
-        yield from page_items(demo, size)
+        yield from page_items(demo)
         yield from long_items(demo, size)
 
 
@@ -120,7 +119,7 @@ def in_words(seconds: float) -> str:
 
 
 def main() -> None:
-    usual = int(sys.argv[1]) if len(sys.argv) > 1 else 50
+    usual = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     small = dict(all_items(usual))
     print(f"| item | {usual} desktops | {10 * usual} desktops |\n|---|---:|---:|", flush=True)
     for name, seconds in all_items(10 * usual):
