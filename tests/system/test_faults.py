@@ -60,7 +60,7 @@ def test_kills_during_real_saves_leave_a_guest_that_wakes_intact(rig, daemons):
     daemon.await_desktop("desk", presence="connected")
     guest.log_off()
     for kill in range(max(2, KILLS // 10)):
-        until(lambda: daemon.desktop("desk")["power"] == "stopping", pause=0.005)
+        until(lambda: daemon.desktop("desk")["power"] == "stopping", timeout=240, pause=0.005)
         time.sleep(chance.uniform(0, 1.5))
         daemon.kill()
         time.sleep(chance.choice([0, 3]))
