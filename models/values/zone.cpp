@@ -1,10 +1,30 @@
 #include "models/values/zone.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
+#include <mutex>
 
 #include "models/values/bad_input.hpp"
 
 namespace rouse {
+
+// The models ask for millions of local times, and cctz works out a whole date for each. So each zone's offsets are
+// listed once, and kept for good, as cctz keeps its rules.
+Zone::Zone(cctz::time_zone zone) : zone_(zone) {
+  if (zone == cctz::utc_time_zone()) return;
+  static std::mutex mutex;
+  static auto& listed = *new std::map<std::string, std::vector<Offset>>;
+  const std::lock_guard lock{mutex};
+  std::vector<Offset>& offsets = listed[zone.name()];
+  offsets_ = &offsets;
+  if (!offsets.empty()) return;
+  cctz::time_zone::civil_transition next;
+  for (Time from = Time::min();; from = zone.lookup(next.to).trans) {
+    offsets.push_back({from, Duration{zone.lookup(from).offset}});
+    if (!zone.next_transition(from, &next)) break;
+  }
+}
 
 Zone Zone::named(const std::string& name) {
   cctz::time_zone zone;
@@ -26,7 +46,9 @@ Zone Zone::of_host() {
 }
 
 LocalTime Zone::local(Time time) const {
-  return LocalTime{time.time_since_epoch() + Duration{zone_.lookup(time).offset}};
+  const Duration ahead =
+      offsets_ == nullptr ? 0s : std::prev(std::ranges::upper_bound(*offsets_, time, {}, &Offset::from))->ahead;
+  return LocalTime{time.time_since_epoch() + ahead};
 }
 
 Time Zone::at(LocalTime reading) const {

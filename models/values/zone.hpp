@@ -3,6 +3,7 @@
 #include <cctz/time_zone.h>
 
 #include <string>
+#include <vector>
 
 #include "models/values/time.hpp"
 
@@ -33,8 +34,14 @@ class Zone {
   }
 
  private:
-  explicit Zone(cctz::time_zone zone) : zone_(zone) {}
+  struct Offset {
+    Time from;
+    Duration ahead;
+  };
+  explicit Zone(cctz::time_zone zone);
+
   cctz::time_zone zone_;
+  const std::vector<Offset>* offsets_ = nullptr;  // null for UTC
 };
 
 }  // namespace rouse

@@ -13,6 +13,23 @@ TEST_CASE("a window keeps its length when daylight saving skips its hour") {
   CHECK(open.length() == 30min);
 }
 
+TEST_CASE("local time agrees with the zone's rules on both sides of every change of offset") {
+  for (const char* name :
+       {"Europe/Amsterdam", "Australia/Lord_Howe", "Africa/Casablanca", "Asia/Kolkata", "Etc/GMT+5"}) {
+    const Zone zone = Zone::named(name);
+    int wrong = 0;
+    for (Time time{-24h * 400}; time < Time{24h * 365 * 70}; time += time < Time{24h * 365 * 55} ? 24h : 30min) {
+      for (const Time near : {time - 1s, time}) {
+        wrong +=
+            zone.local(near).time_since_epoch() - near.time_since_epoch() != Duration{zone.rules().lookup(near).offset}
+                ? 1
+                : 0;
+      }
+    }
+    CHECK_MESSAGE(wrong == 0, name);
+  }
+}
+
 TEST_CASE("a night shift that began before a holiday runs to its end") {
   const Day tuesday{std::chrono::year{2027} / 1 / 5};
   const Calendar calendar{.working_hours = {0b0011111, 22h, 30h}, .holidays = {tuesday}};
