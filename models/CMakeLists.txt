@@ -27,6 +27,6 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib} PARENT_SCOPE)
 
 add_library(rouse_models STATIC)
-rouse_sources(rouse_models evaluation host logon neural trees)
+rouse_sources(rouse_models evaluation host logon neural parallel trees)
 rouse_exposes(rouse_models models)
-target_link_libraries(rouse_models PUBLIC rouse_values rouse_numeric PRIVATE Eigen3::Eigen)
+target_link_libraries(rouse_models PUBLIC rouse_values rouse_numeric PRIVATE Eigen3::Eigen Threads::Threads)

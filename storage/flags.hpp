@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "models/values/standing.hpp"
 #include "storage/database.hpp"
 
 namespace rouse {
@@ -18,7 +19,10 @@ enum class Flag {
 using Flags = std::array<std::int64_t, static_cast<std::size_t>(Flag::models_version) + 1>;
 Flags read_flags(Database& database);
 std::int64_t read_flag(Database& database, Flag flag);
-void write_flag(Database& database, Flag flag, std::int64_t value);
 void raise_flag(Database& database, Flag flag);
+
+// It is stored as the flags `paused` and `releasing`.
+Standing read_standing(Database& database);
+void write_standing(Database& database, Standing standing);
 
 }  // namespace rouse

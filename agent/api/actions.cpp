@@ -6,6 +6,7 @@
 
 #include "agent/api/parameters.hpp"
 #include "agent/config/schema.hpp"
+#include "agent/daemon/desktops/recover.hpp"
 #include "agent/daemon/requests.hpp"
 #include "agent/hypervisor/guest_agent.hpp"
 #include "models/values/text.hpp"
@@ -36,11 +37,11 @@ Response describe(const Core& core, const Desktop& desktop, Role role, int statu
 }
 
 Done respond_when_stored(const Call& call) {
-  return [&agent = call.agent, desktop = call.desktop, respond = call.respond](const Failure& failure) {
+  return [&daemon = call.daemon, desktop = call.desktop, respond = call.respond](const Failure& failure) {
     if (failure)
       return respond(error_response(
           503, "it is in force, but may not outlast a restart, since it could not be stored yet: " + *failure));
-    respond(json_response(desktop ? desktop_view(agent.core, *desktop) : status_view(agent)));
+    respond(json_response(desktop ? desktop_view(daemon.core, *desktop) : status_view(daemon)));
   };
 }
 
@@ -67,12 +68,12 @@ void wake_and_respond(Core& core, const DesktopPtr& desktop, const Waker& waker,
 
 Source parse_pushed_source(const std::string& text) {
   constexpr std::array names{"guest", "broker"};
-  return parse_choice(text, names) == 0 ? Source::guest : Source::broker;
+  return parse_choice(text, names) == 0 ? Source::guest_hook : Source::broker;
 }
 
 void change_standing(const Call& call, Standing standing) {
   parameters_of(call.request, {});
-  request_standing(call.agent.core, standing, respond_when_stored(call));
+  request_standing(call.daemon.core, standing, respond_when_stored(call));
 }
 
 }  // namespace
@@ -82,7 +83,7 @@ void post_wake(const Call& call) {
   const Role role = call.caller.role;
   const Waker waker{call.request.local ? "rouse wake" : fmt::format("the {} token", name_of(role, role_names)),
                     role == Role::admin};
-  wake_and_respond(call.agent.core, call.desktop, waker, wait, role, call.respond);
+  wake_and_respond(call.daemon.core, call.desktop, waker, wait, role, call.respond);
 }
 
 void post_hold(const Call& call) {
@@ -93,20 +94,20 @@ void post_hold(const Call& call) {
   const std::string note = parameters.text("note").value_or("");
   if (note.size() > note_limit_bytes)
     throw BadInput(fmt::format("note: longer than the limit of {} bytes", note_limit_bytes));
-  request_hold(call.agent.core, call.desktop, *length, note, respond_when_stored(call));
+  request_hold(call.daemon.core, call.desktop, *length, note, respond_when_stored(call));
 }
 
-void delete_hold(const Call& call) { request_hold(call.agent.core, call.desktop, 0s, "", respond_when_stored(call)); }
+void delete_hold(const Call& call) { request_hold(call.daemon.core, call.desktop, 0s, "", respond_when_stored(call)); }
 
 void post_presence(const Call& call) {
   const Arguments parameters = parameters_of(call.request, {"presence", "users", "user", "lease", "source"});
   const auto presence =
       parameters.get("presence", [](const std::string& text) { return parse_enum<Presence>(text, presence_names); });
   if (!presence) throw BadInput(R"(a push needs its presence, such as {"presence": "connected"})");
-  const Source own = call.caller.role == Role::desktop ? Source::guest : Source::broker;
+  const Source own = call.caller.role == Role::desktop ? Source::guest_hook : Source::broker;
   const Source source = parameters.get("source", parse_pushed_source).value_or(own);
   if (source != own && call.caller.role != Role::admin) throw HttpError(403, "this token cannot speak for that source");
-  Core& core = call.agent.core;
+  Core& core = call.daemon.core;
   const Duration lease =
       parameters
           .get("lease", [](const std::string& text) { return within(parse_seconds(text), 1s, 1h, "from 1s to 1h"); })
@@ -120,7 +121,7 @@ void post_presence(const Call& call) {
 
 void post_recover(const Call& call) {
   const Arguments parameters = parameters_of(call.request, {"discard", "keep", "retire"});
-  Core& core = call.agent.core;
+  Core& core = call.daemon.core;
   if (const auto source =
           parameters.get("retire", [](const std::string& text) { return parse_enum<Source>(text, source_names); })) {
     return retire_source(core, call.desktop, *source, respond_when_stored(call));
@@ -128,11 +129,12 @@ void post_recover(const Call& call) {
   const bool keep = parameters.get("keep", parse_switch).value_or(false);
   if (keep == parameters.get("discard", parse_switch).value_or(false))
     throw BadInput("set one of discard, keep and retire");
-  core.starter().recover(
-      call.desktop, keep, [&core, desktop = call.desktop, respond = call.respond](const Failure& failure) {
-        if (failure) return respond(error_response(409, desktop->guest.name + " was not recovered: " + *failure));
-        wake_and_respond(core, desktop, {"rouse recover", true}, 0s, Role::admin, respond);
-      });
+  const auto recover = keep ? keep_saved_state : discard_saved_state;
+  recover(core.context(), call.desktop,
+          [&core, desktop = call.desktop, respond = call.respond](const Failure& failure) {
+            if (failure) return respond(error_response(409, desktop->guest.name + " was not recovered: " + *failure));
+            wake_and_respond(core, desktop, {"rouse recover", true}, 0s, Role::admin, respond);
+          });
 }
 
 void post_token(const Call& call) {
@@ -142,8 +144,9 @@ void post_token(const Call& call) {
                             : Caller{parse_enum<Role>(call.request.path.back(), std::span{role_names}.first(3))};
   const std::string token = call.tokens.issue(holder, rotate);
   if (rotate) {
-    call.agent.core.context().journal.note(EventKind::request, call.desktop.get(),
-                                           fmt::format("The {} token was replaced.", name_of(holder.role, role_names)));
+    call.daemon.core.context().journal.note(
+        EventKind::request, call.desktop.get(),
+        fmt::format("The {} token was replaced.", name_of(holder.role, role_names)));
   }
   call.respond(json_response(boost::json::object{{"token", token}}));
 }
@@ -153,7 +156,7 @@ void post_resume(const Call& call) { change_standing(call, Standing::acting); }
 
 void post_release(const Call& call) {
   // Until the first survey has ended one way or the other, nothing would seem to be asleep.
-  const Core& core = call.agent.core;
+  const Core& core = call.daemon.core;
   if (!core.watcher().has_surveyed() &&
       !core.context().journal.alerts().contains({"", AlertKind::hypervisor_unreachable})) {
     throw HttpError(503, "the hypervisor has not answered yet; try again in a minute");
@@ -162,9 +165,9 @@ void post_release(const Call& call) {
 }
 
 void post_train(const Call& call) {
-  call.agent.core.learner().follow_database();
-  call.agent.host.train_now();
-  call.respond(json_response(status_view(call.agent), 202));
+  call.daemon.core.learner().follow_database();
+  call.daemon.host.train_now();
+  call.respond(json_response(status_view(call.daemon), 202));
 }
 
 }  // namespace rouse

@@ -9,7 +9,7 @@
 namespace rouse {
 
 struct Call {
-  Agent& agent;
+  Daemon& daemon;
   Tokens& tokens;
   const Request& request;
   const Caller& caller;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int event_page_limit = 1000;
 
-void get_desktop(const Call& call) { call.respond(prepared_json(desktop_view(call.agent.core, *call.desktop))); }
+void get_desktop(const Call& call) { call.respond(prepared_json(desktop_view(call.daemon.core, *call.desktop))); }
 
 void get_events(const Call& call) {
   const Arguments parameters = parameters_of(call.request, {"after", "limit", "desktop"});
@@ -21,11 +21,11 @@ void get_events(const Call& call) {
   query.limit = parameters.get("limit", [](const std::string& text) { return parse_count(text, 1, event_page_limit); })
                     .value_or(query.limit);
   if (const auto name = parameters.text("desktop")) {
-    const DesktopPtr desktop = call.agent.core.find(*name);
+    const DesktopPtr desktop = call.daemon.core.find(*name);
     if (!desktop) throw HttpError(404, "there is no desktop \"" + *name + "\"");
     query.desktop_uuid = desktop->guest.id;
   }
-  call.agent.core.context().store.read(
+  call.daemon.core.context().store.read(
       [query](Database& database) { return read_events(database, query); },
       [query, respond = call.respond](const Failure& failure, const std::vector<Event>& events) {
         respond(failure ? error_response(503, "the journal cannot be read: " + *failure)
@@ -44,32 +44,34 @@ Response health(const Journal& journal) {
 struct Api::Route {
   Endpoint endpoint;
   void (*serve)(const Call&) = nullptr;
-  Response (*prepare)(const Agent&) = nullptr;  // instead, for what is the same for every caller
-  bool follows_passes = true;                   // false for what is costly and moves by the half hour
+  Response (*prepare)(const Daemon&) = nullptr;  // instead, for what is the same for every caller
+  bool follows_passes = true;                    // false for what is costly and moves by the half hour
 };
 
 void Api::handle(const Request& request, const Responder& respond) {
   static const Route routes[] = {
       {{"GET", "metrics", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_response(metrics_view(agent), Exposition::content_type); }},
+       [](const Daemon& daemon) { return prepared_response(metrics_view(daemon), Exposition::content_type); }},
       {{"GET", "api/v1/status", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_json(status_view(agent)); }},
+       [](const Daemon& daemon) { return prepared_json(status_view(daemon)); }},
       {{"GET", "api/v1/desktops", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_json(desktops_view(agent.core)); }},
-      {{"GET", "api/v1/host", readers}, nullptr, [](const Agent& agent) { return prepared_json(agent.host.report()); }},
+       [](const Daemon& daemon) { return prepared_json(desktops_view(daemon.core)); }},
+      {{"GET", "api/v1/host", readers},
+       nullptr,
+       [](const Daemon& daemon) { return prepared_json(daemon.host.report()); }},
       {{"GET", "api/v1/savings", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_json(savings_view(agent.core)); }},
+       [](const Daemon& daemon) { return prepared_json(savings_view(daemon.core)); }},
       {{"GET", "api/v1/forecast", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_json(forecast_view(agent.core)); },
+       [](const Daemon& daemon) { return prepared_json(forecast_view(daemon.core)); },
        false},
       {{"GET", "api/v1/timeline", readers},
        nullptr,
-       [](const Agent& agent) { return prepared_json(timeline_view(agent.core)); },
+       [](const Daemon& daemon) { return prepared_json(timeline_view(daemon.core)); },
        false},
       {{"GET", "api/v1/whoami", any_token}, [](const Call& call) { call.respond(whoami_response(call.caller.role)); }},
       {{"GET", "api/v1/events", readers}, get_events},
@@ -87,18 +89,18 @@ void Api::handle(const Request& request, const Responder& respond) {
       {{"POST", "api/v1/train", admins}, post_train},
   };
   if (request.method == "GET" && path_matches("healthz", request.path))
-    return respond(health(agent_.core.context().journal));
+    return respond(health(daemon_.core.context().journal));
   if (const auto asset = web_asset(request, "host.html")) return respond(*asset);
   const Caller caller = authenticate(tokens_, request);
   const Route& route = route_for(routes, request, caller.role);
   if (route.prepare != nullptr) return respond(prepared(route));
   const bool names_desktop = route.endpoint.pattern.starts_with("api/v1/desktops/");
   route.serve(
-      {agent_, tokens_, request, caller, names_desktop ? desktop_named(request.path[3], caller) : nullptr, respond});
+      {daemon_, tokens_, request, caller, names_desktop ? desktop_named(request.path[3], caller) : nullptr, respond});
 }
 
 DesktopPtr Api::desktop_named(const std::string& name, const Caller& caller) const {
-  const Core& core = agent_.core;
+  const Core& core = daemon_.core;
   if (!core.watcher().has_surveyed()) throw HttpError(503, "the hypervisor has not answered yet");
   // A hook need not know its desktop's name, which may change.
   DesktopPtr desktop = core.find(caller.role == Role::desktop && name == "self" ? caller.desktop_id : name);
@@ -118,9 +120,9 @@ DesktopPtr Api::desktop_named(const std::string& name, const Caller& caller) con
 
 // The host's figures move between passes, hence the second.
 const Response& Api::prepared(const Route& route) {
-  const Core& core = agent_.core;
+  const Core& core = daemon_.core;
   return prepared_[&route].get(route.follows_passes ? core.passes() : 0, core.context().now().uptime,
-                               route.follows_passes ? 1s : 10s, [&] { return route.prepare(agent_); });
+                               route.follows_passes ? 1s : 10s, [&] { return route.prepare(daemon_); });
 }
 
 }  // namespace rouse

@@ -8,7 +8,7 @@ namespace rouse {
 // Routes each request, after checking its token.
 class Api {
  public:
-  Api(Agent& agent, Tokens& tokens) : agent_(agent), tokens_(tokens) {}
+  Api(Daemon& daemon, Tokens& tokens) : daemon_(daemon), tokens_(tokens) {}
 
   void handle(const Request& request, const Responder& respond);
 
@@ -18,7 +18,7 @@ class Api {
   DesktopPtr desktop_named(const std::string& name, const Caller& caller) const;
   const Response& prepared(const Route& route);
 
-  Agent& agent_;
+  Daemon& daemon_;
   Tokens& tokens_;
   std::map<const Route*, Prepared> prepared_;
 };

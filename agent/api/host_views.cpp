@@ -75,24 +75,24 @@ boost::json::object savings_view(const Core& core) {
           {"ready_target", settings.common.forecast.ready}};
 }
 
-boost::json::object status_view(const Agent& agent) {
-  const Core& core = agent.core;
+boost::json::object status_view(const Daemon& daemon) {
+  const Core& core = daemon.core;
   const Context& context = core.context();
   boost::json::object forecast = core.learner().planner().status(core.recorder().pool(context.now().time));
   forecast["training"] = core.learner().is_training();
   return {{"name", printable(host_name())},
           {"version", ROUSE_VERSION},
-          {"url", agent.url},
-          {"started", format_utc(agent.started)},
+          {"url", daemon.url},
+          {"started", format_utc(daemon.started)},
           {"decided", format_utc(core.decided_at().time)},
-          {"generated", agent.generated},
+          {"generated", daemon.generated},
           {"mode", name_of(context.settings.mode, mode_names)},
-          {"paused", context.paused},
-          {"releasing", context.releasing},
+          {"paused", is_paused(context.standing)},
+          {"releasing", context.standing == Standing::releasing},
           {"desktops", desktop_counts(context)},
           {"savings", savings_view(core)},
           {"forecast", std::move(forecast)},
-          {"host", host_summary(agent.host)},
+          {"host", host_summary(daemon.host)},
           {"alerts", alerts_of(context.journal)}};
 }
 

@@ -62,16 +62,16 @@ void expose_savings(Exposition& metrics, const Ledger& ledger) {
 
 }  // namespace
 
-std::string metrics_view(const Agent& agent) {
-  const Context& context = agent.core.context();
+std::string metrics_view(const Daemon& daemon) {
+  const Context& context = daemon.core.context();
   Exposition metrics;
   metrics.gauge("rouse_build_info", "Always 1.").add(1, {{"version", ROUSE_VERSION}});
   metrics.gauge("rouse_enforcing", "1 in enforce mode, 0 in observe.")
       .add(one_if(context.settings.mode == Mode::enforce));
-  metrics.gauge("rouse_paused", "1 after pause or release.").add(one_if(context.paused));
+  metrics.gauge("rouse_paused", "1 after pause or release.").add(one_if(is_paused(context.standing)));
   metrics.gauge("rouse_ready_target_ratio", "The ready rate asked for.").add(context.settings.common.forecast.ready);
   metrics.gauge("rouse_last_decision_timestamp_seconds", "When the decision loop last ran.")
-      .add(in_seconds(agent.core.decided_at().time.time_since_epoch()));
+      .add(in_seconds(daemon.core.decided_at().time.time_since_epoch()));
   metrics.gauge("rouse_alerts", "Standing alerts by kind.");
   for (std::size_t kind = 0; kind < alert_kind_names.size(); ++kind) {
     const auto count = std::ranges::count(
@@ -79,8 +79,8 @@ std::string metrics_view(const Agent& agent) {
     metrics.add(static_cast<double>(count), {{"kind", alert_kind_names.at(kind)}});
   }
   expose_desktops(metrics, context);
-  expose_savings(metrics, agent.core.ledger());
-  agent.host.expose(metrics);
+  expose_savings(metrics, daemon.core.ledger());
+  daemon.host.expose(metrics);
   return metrics.text();
 }
 

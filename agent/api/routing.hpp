@@ -1,6 +1,6 @@
 #pragma once
 
-// What the agent's API and the console's have in common: who is calling, and which route they may take.
+// What the daemon's API and the console's have in common: who is calling, and which route they may take.
 
 #include <span>
 

@@ -11,7 +11,7 @@
 namespace rouse {
 
 // What the API tells about.
-struct Agent {
+struct Daemon {
   Core& core;
   HostMonitor& host;
   Time started;
@@ -19,7 +19,7 @@ struct Agent {
   std::string url;
 };
 
-boost::json::object status_view(const Agent& agent);
+boost::json::object status_view(const Daemon& daemon);
 boost::json::object savings_view(const Core& core);
 boost::json::object desktops_view(const Core& core);
 // As in the list, with its sources, its last day's sessions and its next day's forecast.
@@ -28,6 +28,6 @@ boost::json::object desktop_view(const Core& core, const Desktop& desktop);
 boost::json::object timeline_view(const Core& core);
 boost::json::object forecast_view(const Core& core);
 boost::json::object events_view(const std::vector<Event>& events, const EventQuery& query);
-std::string metrics_view(const Agent& agent);
+std::string metrics_view(const Daemon& daemon);
 
 }  // namespace rouse

@@ -48,6 +48,11 @@ const std::vector<Key<TrainingSettings>>& training_keys() {
        [](S& s, const Node& v) { s.hazard = within(parse_duration(v.text()), 1h, 8760h, "from 1h to 365d"); }},
       {"training.bamboo", "28d", "How often BAMBOO is retrained; sooner while history is short.",
        [](S& s, const Node& v) { s.bamboo = within(parse_duration(v.text()), 1h, 8760h, "from 1h to 365d"); }},
+      {"training.memory", "512MiB", "The most that one training may take. One that needs more fails, with an alert.",
+       [](S& s, const Node& v) {
+         s.memory_bytes =
+             within(parse_bytes(v.text()), std::int64_t{1} << 20, std::int64_t{1} << 40, "from 1MiB to 1TiB");
+       }},
   };
   return keys;
 }

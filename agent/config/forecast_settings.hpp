@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,7 @@ struct ForecastSettings {
 struct TrainingSettings {
   Duration hazard{};
   Duration bamboo{};
+  std::int64_t memory_bytes{};
 };
 
 double parse_ready_rate(std::string_view text);  // throws BadInput

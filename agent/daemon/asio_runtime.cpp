@@ -81,10 +81,11 @@ void AsioRuntime::run_on(Workers& workers, Millis deadline, std::function<void()
 }
 
 void AsioRuntime::train(const std::string& trainer, std::string job, std::function<void(Failure, std::string)> done) {
-  ProcessCall call{.arguments = {"/proc/self/exe", "train-job", trainer},
-                   .input = std::move(job),
-                   .deadline = training_deadline,
-                   .output_limit_bytes = 1 << 30};
+  ProcessCall call{
+      .arguments = {"/proc/self/exe", "train-job", trainer, fmt::format("--memory={}B", training_memory_bytes_)},
+      .input = std::move(job),
+      .deadline = training_deadline,
+      .output_limit_bytes = 1 << 30};
   if (training_ == Training::at_idle_priority) call.arguments.emplace_back("--idle");
   auto model = std::make_shared<std::string>();
   run_on(

@@ -28,6 +28,7 @@ class AsioRuntime final : public Runtime {
   void after(Millis delay, std::function<void()> callback) override;
   void post(std::function<void()> callback) override;
   void run(Lane lane, Millis deadline, std::function<void()> work, std::function<void(Failure)> done) override;
+  void cap_training(std::int64_t memory_bytes) { training_memory_bytes_ = memory_bytes; }
   void train(const std::string& trainer, std::string job, std::function<void(Failure, std::string)> done) override;
 
  private:
@@ -35,6 +36,7 @@ class AsioRuntime final : public Runtime {
 
   std::shared_ptr<boost::asio::io_context> io_;  // shared with workers that outlive this
   Training training_;
+  std::int64_t training_memory_bytes_ = 0;
   std::map<Lane, Workers> lanes_;
   std::map<std::string, Workers> trainers_;
 };

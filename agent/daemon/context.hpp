@@ -15,8 +15,7 @@ struct Context {
   std::shared_ptr<Driver> driver;
   std::vector<DesktopPtr> desktops;        // every guest of the hypervisor, by name
   std::map<std::string, int> front_users;  // relayed connections, by desktop id
-  bool paused = false;
-  bool releasing = false;
+  Standing standing = Standing::acting;
   std::function<void()> decide_soon;
   std::function<void()> survey_soon;
 

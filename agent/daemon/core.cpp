@@ -49,8 +49,7 @@ Core::Core(Settings settings, Ports ports)
                .store = store_,
                .journal = journal_,
                .settings = settings_,
-               .paused = read_flag(*ports_.database, Flag::paused) != 0,
-               .releasing = read_flag(*ports_.database, Flag::releasing) != 0,
+               .standing = read_standing(*ports_.database),
                .decide_soon = [this] { decide_at(context_.now().uptime); },
                .survey_soon = [this] { watcher_.survey_soon(); }},
       recorder_(context_,
@@ -153,7 +152,7 @@ void Core::decide_now() {
   next_pass_.reset();
   ++passes_;
   account(now);
-  State state{.paused = context_.paused || winding_down_, .releasing = context_.releasing && !winding_down_};
+  State state{.standing = winding_down_ ? Standing::paused : context_.standing};
   Snapshot snapshot{.host = ports_.host_load(), .save_room_bytes = watcher_.save_room_bytes()};
   for (const DesktopPtr& desktop : context_.desktops) {
     observe(*desktop, now);

@@ -32,7 +32,6 @@ class Core {
 
   Context& context() { return context_; }
   const Context& context() const { return context_; }
-  Starter& starter() { return starter_; }
   const Watcher& watcher() const { return watcher_; }
   const Recorder& recorder() const { return recorder_; }
   Learner& learner() { return learner_; }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "agent/daemon/desktops/keeper.hpp"
+#include "agent/daemon/desktops/look.hpp"
 #include "agent/daemon/desktops/stopper.hpp"
 #include "models/values/text.hpp"
 #include "storage/flags.hpp"
@@ -87,16 +88,12 @@ void request_standing(Core& core, Standing standing, Done done) {
   constexpr std::array texts{"Rouse was resumed.", "Rouse was paused.",
                              "Rouse was paused, and wakes all that it put to sleep."};
   Context& context = core.context();
-  context.paused = standing != Standing::acting;
-  context.releasing = standing == Standing::releasing;
+  context.standing = standing;
   context.journal.note(EventKind::request, nullptr, name_of(standing, texts));
-  if (context.releasing) {
+  if (standing == Standing::releasing) {
     for (const DesktopPtr& desktop : context.desktops) desktop->state.retry_start_at.reset();
   }
-  const auto write = [paused = context.paused, releasing = context.releasing](Database& database) {
-    write_flag(database, Flag::paused, paused ? 1 : 0);
-    write_flag(database, Flag::releasing, releasing ? 1 : 0);
-  };
+  const auto write = [standing](Database& database) { write_standing(database, standing); };
   context.store.write(write);  // this one is tried again if it fails
   context.store.write(write, std::move(done));
   core.decide_now();
@@ -107,9 +104,8 @@ void report_presence(Core& core, const DesktopPtr& desktop, Source source, Sight
   const bool connected = desktop->sightings.last(source)->presence == Presence::connected;
   if (connected && desktop->state.asleep_since && !desktop->state.wake_requested) {
     request_wake(core, desktop, {fmt::format("a {} that sees a user", name_of(source, source_names))});
-  } else if (desktop->settings != nullptr) {
-    const Verdict merged = merge_presence(desktop->sightings, desktop->settings->ways_in, core.context().now().uptime);
-    if (merged != desktop->verdict) core.decide_now();
+  } else if (has_news(*desktop, core.context().now().uptime)) {
+    core.decide_now();
   }
 }
 

@@ -22,7 +22,6 @@ inline constexpr auto gave_up = "it is not ready yet";
 // A length of zero ends the hold.
 void request_hold(Core& core, const DesktopPtr& desktop, Duration length, const std::string& note, Done done);
 
-enum class Standing { acting, paused, releasing };
 void request_standing(Core& core, Standing standing, Done done);
 
 // A route that says connected also wakes a desktop that sleeps.

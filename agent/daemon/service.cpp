@@ -66,14 +66,15 @@ class Service {
                    [&](DriverEvents events) { return options.make_driver(settings.hypervisor, std::move(events)); },
                .host_load = [this] { return host_.load(); }}),
         host_(runtime_, core_.context().store, settings.host),
-        agent_{core_, host_, runtime_.now().time, options.generated},
+        daemon_{core_, host_, runtime_.now().time, options.generated},
         tokens_(settings.state_dir,
                 options.control_socket_only ? std::vector<Role>{} : std::vector{Role::read, Role::broker, Role::admin}),
-        api_(agent_, tokens_),
+        api_(daemon_, tokens_),
         control_(runtime_.io(), settings.state_dir / control_socket_name, handler()),
         listeners_(runtime_.io(), core_) {
+    runtime_.cap_training(settings.training.memory_bytes);
     if (!options.control_socket_only) {
-      agent_.url = web_.emplace(runtime_.io(), settings.http, handler()).url();
+      daemon_.url = web_.emplace(runtime_.io(), settings.http, handler()).url();
       start_listeners_ = listeners_.prepare(settings);
     }
   }
@@ -116,7 +117,7 @@ class Service {
     trim_heap();
     if (!options_.companion) return;
     std::thread{[this] {
-      const int status = options_.companion(agent_.url);
+      const int status = options_.companion(daemon_.url);
       runtime_.post([this, status] { stop(status); });
     }}.detach();
   }
@@ -127,8 +128,8 @@ class Service {
         std::ranges::count_if(context.desktops, [](const DesktopPtr& one) { return one->settings != nullptr; });
     const std::string status =
         fmt::format("{} mode{}, {} of {} guests selected{}", name_of(context.settings.mode, mode_names),
-                    context.paused ? " (paused)" : "", selected, context.desktops.size(),
-                    web_ ? ", listening on " + agent_.url : "");
+                    is_paused(context.standing) ? " (paused)" : "", selected, context.desktops.size(),
+                    web_ ? ", listening on " + daemon_.url : "");
     core_.context().journal.note(EventKind::notice, nullptr, lead + ": " + status + ".");
     notify_ready(status);
   }
@@ -152,7 +153,8 @@ class Service {
       use_tls();
       use_listeners();
       tokens_.reload();
-      agent_.url = web_->url();
+      daemon_.url = web_->url();
+      runtime_.cap_training(fresh.training.memory_bytes);
       host_.configure(fresh.host);
       core_.configure(std::move(fresh));
       announce("The settings were reloaded");
@@ -179,7 +181,7 @@ class Service {
   AsioRuntime runtime_;
   Core core_;
   HostMonitor host_;
-  Agent agent_;
+  Daemon daemon_;
   Tokens tokens_;
   Api api_;
   HttpServer control_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +8,7 @@
 #include <string_view>
 
 #include "agent/policy/inputs.hpp"
+#include "models/parallel/cores.hpp"
 #include "models/values/session.hpp"
 
 namespace rouse {
@@ -68,9 +68,7 @@ class Planner {
   std::unique_ptr<Parts> parts_;
 };
 
-// Runs in the training process.
-std::string train_logons(std::string_view job);
-// The same, telling how far it is with BAMBOO, which takes most of the time.
-std::string train_logons_with_progress(std::string_view job, const std::function<void(double)>& on_progress);
+// Runs in the training process. Its progress is BAMBOO's, which takes most of the time.
+std::string train_logons(std::string_view job, const ShareDone& on_progress = {});
 
 }  // namespace rouse

@@ -99,9 +99,7 @@ std::optional<std::string> training_job_for(const Pool& pool, const std::optiona
   return sealed(job_format, std::tie(pool.history, pool.settings.common.calendar, pool.now, possible, kept));
 }
 
-std::string train_logons(std::string_view job) { return train_logons_with_progress(job, {}); }
-
-std::string train_logons_with_progress(std::string_view job, const std::function<void(double)>& on_progress) {
+std::string train_logons(std::string_view job, const ShareDone& on_progress) {
   auto [history, calendar, now, wanted, kept] =
       unsealed<std::tuple<History, Calendar, Time, WantedModels, std::optional<TrainedBamboo>>>(job_format, job);
   // A desktop of which nothing is known yet must not so much as shift the others' random draws.

@@ -11,7 +11,7 @@ namespace rouse {
 namespace {
 
 constexpr auto unlimited = std::numeric_limits<std::int64_t>::max() / 2;
-// A start that no user asked for keeps the desktop on at least this long after it is due.
+// A start for a likely logon keeps the desktop on at least this long after it is due.
 constexpr Duration forecast_grace = 1min;
 
 // What the host can still give in this pass.
@@ -180,7 +180,7 @@ void note_stop(DesktopState& state, Now now) {
 void note_start(DesktopState& state, const Decision& decision, const DesktopSettings* settings, Now now) {
   state.asleep_since.reset();
   state.shut_down_by_user = false;
-  if (decision.action == Action::start) state.started_for = std::max(*decision.until, now.time) + forecast_grace;
+  if (decision.cause == Cause::forecast) state.started_for = std::max(*decision.until, now.time) + forecast_grace;
   const bool awaited = decision.action != Action::start || decision.cause == Cause::asleep_too_long;
   if (awaited && settings != nullptr && !(state.woken_until > now.uptime)) {
     state.woken_until = now.uptime + settings->after_wake;

@@ -11,6 +11,7 @@
 #include "models/values/desktop.hpp"
 #include "models/values/host_load.hpp"
 #include "models/values/presence.hpp"
+#include "models/values/standing.hpp"
 
 namespace rouse {
 
@@ -50,8 +51,7 @@ struct DesktopState {
 
 struct State {
   std::vector<DesktopState> desktops;
-  bool paused = false;
-  bool releasing = false;  // paused, and waking all that it put to sleep
+  Standing standing = Standing::acting;
 };
 
 // The planner's word on one desktop.

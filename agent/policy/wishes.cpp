@@ -40,7 +40,7 @@ std::optional<Duty> next_duty(const Subject& desktop, Time now) {
 
 std::optional<Cause> restraint(const Settings& settings, const State& state) {
   if (settings.mode == Mode::observe) return Cause::observing;
-  if (state.paused) return Cause::paused;
+  if (is_paused(state.standing)) return Cause::paused;
   return std::nullopt;
 }
 
@@ -110,7 +110,7 @@ Wish wish_while_stopped(const Settings& settings, const State& all, const Subjec
     wish.due = due;
     wish.due_cause = cause;
   };
-  if (ours && all.releasing) {
+  if (ours && all.standing == Standing::releasing) {
     need(now.time, Cause::released);
     return wish;
   }

@@ -78,7 +78,14 @@ Replay::Replay(const SessionLog& log, Settings settings, Interval period, Durati
   settings_.common.calendar.zone = log.zone;
 }
 
-ReplayResult Replay::run(const ReplayPolicy& policy) {
+std::vector<Figures> Replay::totals_of(const std::vector<ReplayPolicy>& policies) {
+  std::vector<Figures> totals(policies.size());
+  for_each_index(
+      policies.size(), [&](std::size_t index) { totals[index] = run(policies[index], {}, {}).total; }, on_progress);
+  return totals;
+}
+
+ReplayResult Replay::run(const ReplayPolicy& policy, const ShareDone& progress, const ShareDone& training) {
   std::vector<DesktopSettings> settings;
   std::vector<const DesktopSettings*> selected;
   settings.reserve(desktops_.size());
@@ -97,10 +104,11 @@ ReplayResult Replay::run(const ReplayPolicy& policy) {
 
   Pool pool{settings_, history, selected, period_.from};
   while (pool.now < period_.to) {
-    if (on_progress) on_progress(in_seconds(pool.now - period_.from) / in_seconds(period_.length()));
+    if (progress) progress(in_seconds(pool.now - period_.from) / in_seconds(period_.length()));
     if (const auto job = planner.training_job(pool, false)) {
+      const std::lock_guard lock{models_mutex_};
       std::string& models = models_[std::hash<std::string>{}(*job)];
-      if (models.empty()) models = train_logons_with_progress(*job, on_training);
+      if (models.empty()) models = train_logons(*job, training);
       planner.adopt(models);
     }
     planner.plan(pool);

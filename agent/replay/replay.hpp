@@ -12,8 +12,8 @@
 //      desktop sleeps, and `decide` is asked about its latest outlook. Its action takes effect at once.
 // A desktop's presence is unknown until its first session, as it is for the daemon, so it stays on until then.
 
-#include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +21,7 @@
 #include "agent/config/settings.hpp"
 #include "agent/replay/figures.hpp"
 #include "collectors/importers/read_log.hpp"
+#include "models/parallel/cores.hpp"
 
 namespace rouse {
 
@@ -68,23 +69,26 @@ class Replay {
   Replay(const SessionLog& log, Settings settings, Interval period, Duration boot = 2min);
 
   // Models are kept between runs, so a second run at another ready rate trains nothing.
-  ReplayResult run(const ReplayPolicy& policy = {});
+  ReplayResult run(const ReplayPolicy& policy = {}) { return run(policy, on_progress, on_training); }
+  // The totals of several runs, side by side where there are cores for that.
+  std::vector<Figures> totals_of(const std::vector<ReplayPolicy>& policies);
 
   const std::vector<LoggedDesktop>& desktops() const { return desktops_; }
   const Settings& settings() const { return settings_; }
   Interval period() const { return period_; }
   Duration boot() const { return boot_; }
 
-  // Called often during `run`, with the share of that run that is done.
-  std::function<void(double)> on_progress;
-  // The same for a long training.
-  std::function<void(double)> on_training;
+  ShareDone on_progress;  // of a call of `run` or `totals_of`
+  ShareDone on_training;  // of a long training within `run`
 
  private:
+  ReplayResult run(const ReplayPolicy& policy, const ShareDone& progress, const ShareDone& training);
+
   Settings settings_;
   Interval period_;
   Duration boot_;
   std::vector<LoggedDesktop> desktops_;
+  std::mutex models_mutex_;
   std::map<std::size_t, std::string> models_;  // by the hash of their training job
 };
 

@@ -12,9 +12,19 @@ namespace {
 
 double ready_rate_of(const SweepPoint& point) { return point.figures.ready_rate(); }
 
+SweepPoint point_asking(Forecaster model, double ready) {
+  return {{.forecaster = model, .ready = ready}, fmt::format("ready {:.4g}%", 100 * ready)};
+}
+
+void measure_points(std::vector<SweepPoint>& points, Replay& replay) {
+  std::vector<ReplayPolicy> policies(points.size());
+  std::ranges::transform(points, policies.begin(), &SweepPoint::policy);
+  for (std::size_t index = 0; const Figures& total : replay.totals_of(policies)) points[index++].figures = total;
+}
+
 void add_run(Sweep& sweep, Replay& replay, double ready) {
-  const ReplayPolicy policy{.forecaster = sweep.forecaster, .ready = ready};
-  sweep.points.push_back({policy, fmt::format("ready {:.4g}%", 100 * ready), replay.run(policy).total});
+  SweepPoint& point = sweep.points.emplace_back(point_asking(sweep.forecaster, ready));
+  point.figures = replay.run(point.policy).total;
   std::ranges::stable_sort(sweep.points, {}, ready_rate_of);
 }
 
@@ -36,7 +46,9 @@ const SweepPoint& Sweep::point_for(double ready_rate) const {
 
 Sweep sweep_ready(Replay& replay, Forecaster model, const std::vector<double>& ready_rates) {
   Sweep sweep{model};
-  for (const double ready : ready_rates) add_run(sweep, replay, ready);
+  for (const double ready : ready_rates) sweep.points.push_back(point_asking(model, ready));
+  measure_points(sweep.points, replay);
+  std::ranges::stable_sort(sweep.points, {}, ready_rate_of);
   return sweep;
 }
 
@@ -57,11 +69,8 @@ Sweep sweep_around(Replay& replay, Forecaster model, double ready_rate) {
 }
 
 Sweep tune_peer(Replay& replay, Forecaster rule, double least_ready, double most_ready) {
-  Sweep sweep{rule};
-  for (SweepPoint& point : best_peer_settings(replay, rule, least_ready, most_ready)) {
-    point.figures = replay.run(point.policy).total;
-    sweep.points.push_back(std::move(point));
-  }
+  Sweep sweep{rule, best_peer_settings(replay, rule, least_ready, most_ready)};
+  measure_points(sweep.points, replay);
   keep_lower_hull(sweep.points, [](const SweepPoint& point) { return point.figures; });
   return sweep;
 }

@@ -29,7 +29,7 @@ Verdict word_of(const Sightings& sightings, Source source, Uptime now) {
 
 // The hook answers for the guest agent's users only if it knows of each of them.
 bool hook_knows_agents_users(const Sightings& sightings) {
-  const auto& hook = sightings.last(Source::guest)->users;
+  const auto& hook = sightings.last(Source::guest_hook)->users;
   return hook.empty() || std::ranges::all_of(sightings.last(Source::agent)->users, [&](const std::string& user) {
            return std::ranges::any_of(hook, [&](const std::string& other) { return same_user(user, other); });
          });
@@ -72,7 +72,7 @@ void Sightings::dismiss(Source source) {
 
 Verdict merge_presence(const Sightings& sightings, Sources ways_in, Uptime now) {
   const Verdict agent = word_of(sightings, Source::agent, now);
-  const Verdict guest = word_of(sightings, Source::guest, now);
+  const Verdict guest = word_of(sightings, Source::guest_hook, now);
   if (guest.presence == Presence::connected) return guest;
 
   std::optional<Verdict> doubt;
@@ -103,7 +103,8 @@ Verdict merge_presence(const Sightings& sightings, Sources ways_in, Uptime now) 
   // An agent that has seen users here and now fails may be hiding one.
   if (agent.doubt == Doubt::stale && sightings.proven[static_cast<std::size_t>(Source::agent)]) return agent;
   if (is_away(guest.presence)) return guest;
-  if (guest.doubt == Doubt::unproven && sightings.last(Source::guest)->presence == Presence::disconnected) return guest;
+  if (guest.doubt == Doubt::unproven && sightings.last(Source::guest_hook)->presence == Presence::disconnected)
+    return guest;
   if (agent.presence == Presence::logged_off) return agent;
   return declared_routes.value_or(agent);
 }

@@ -17,8 +17,8 @@ inline bool is_away(Presence presence) {
   return presence == Presence::disconnected || presence == Presence::logged_off;
 }
 
-// Who can tell. `agent` and `guest` (a hook) are inside the guest; each of the others sees only its own route.
-enum class Source { agent, guest, viewer, front, broker };
+// Who can tell. The guest agent and the guest hook are inside the guest; each of the others sees only its own route.
+enum class Source { agent, guest_hook, viewer, front, broker };
 inline constexpr std::array source_names{"agent", "guest", "viewer", "front", "broker"};
 
 // What one source saw on one desktop.

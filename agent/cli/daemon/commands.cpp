@@ -65,7 +65,7 @@ std::vector<Command> daemon_commands() {
       {"recover", "Discard a saved state that cannot be restored, and boot the desktop",
        with_common({desktop,
                     {"--yes", "Do not ask for confirmation"},
-                    {"--keep", "Instead, restore it despite a changed definition"},
+                    {"--keep", "Instead, restore it despite a changed definition or a save that ended unseen"},
                     {"--retire", "Instead, stop waiting for a source that was removed: guest, broker or agent", value,
                      "SOURCE"}}),
        recover_desktop},
@@ -75,7 +75,12 @@ std::vector<Command> daemon_commands() {
                     {"--rotate", "Replace it; the old one stops working at once"}}),
        show_token},
       {"train", "Train the models now, on the stored history", with_common({}), train_models},
-      {"train-job", "", {{"TRAINER", "logons or host", required}, {"--idle", "At idle priority"}}, run_training_job},
+      {"train-job",
+       "",
+       {{"TRAINER", "logons or host", required},
+        {"--memory", "Its cap", value, "SIZE"},
+        {"--idle", "At idle priority"}},
+       run_training_job},
   };
 }
 

@@ -28,7 +28,7 @@ struct Patient {
 bool includes(Sources sources, Source source) { return sources[static_cast<std::size_t>(source)]; }
 
 Finding can_be_seen(const Patient& patient) {
-  const bool sees_disconnects = includes(patient.proven, Source::guest) || patient.settings.ways_in.any();
+  const bool sees_disconnects = includes(patient.proven, Source::guest_hook) || patient.settings.ways_in.any();
   if (!patient.guest.has_agent) {
     if (sees_disconnects) return {Ability::yes, "It has no guest agent, so its clock cannot be set after a restore."};
     return {Ability::no,
@@ -87,7 +87,7 @@ Finding can_be_saved(const Patient& patient) {
 Finding can_be_woken(const Patient& patient) {
   const Guest& guest = patient.guest;
   if (guest.power == GuestPower::saved && guest.mark && guest.mark->asleep_since && !guest.mark->saved_stamp.empty()) {
-    const StampChange change = compare_stamp(*guest.mark, guest.memory_bytes, patient.driver.stamp(guest.id));
+    const StampChange change = compare_stamp({*guest.mark, guest.memory_bytes}, patient.driver.stamp(guest.id));
     if (change != StampChange::none) return {Ability::no, describe(change, guest.name)};
   }
   const auto& via = patient.host.wake.via;

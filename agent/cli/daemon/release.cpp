@@ -89,7 +89,7 @@ int release_desktops(const Arguments& arguments) {
   Settings settings = settings_for(arguments);
   {
     Database database = open_database(settings.state_dir, IfMissing::create);
-    write_flag(database, Flag::paused, 1);  // before its first decision
+    write_standing(database, Standing::paused);  // before its first decision
   }
   start_logging(false);
   spdlog::set_level(spdlog::level::err);

@@ -17,6 +17,7 @@
 #include "agent/daemon/host/host_monitor.hpp"
 #include "agent/daemon/service.hpp"
 #include "agent/planner/planner.hpp"
+#include "agent/system/memory_cap.hpp"
 #include "models/values/text.hpp"
 #include "storage/desktops.hpp"
 #include "storage/flags.hpp"
@@ -35,6 +36,16 @@ void yield_to_guests() {
   constexpr int idle_class = 3 << 13;
   syscall(SYS_ioprio_set, this_process, 0, idle_class);
   std::ofstream{"/proc/self/oom_score_adj"} << 1000;
+}
+
+std::string train_within(std::int64_t memory_bytes, const std::function<std::string()>& train) {
+  cap_memory_growth(memory_bytes);
+  try {
+    return train();
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error(
+        fmt::format("training needs more than its {} MiB; raise training.memory", memory_bytes >> 20));
+  }
 }
 
 }  // namespace
@@ -56,7 +67,10 @@ int train_models(const Arguments& arguments) {
   Planner planner;
   if (const auto job = planner.training_job(pool, true)) {
     Progress progress;
-    const std::string models = train_logons_with_progress(*job, [&](double done) { progress.show("Training", done); });
+    const UseCores cores;
+    const std::string models = train_within(settings.training.memory_bytes, [&] {
+      return train_logons(*job, [&](double done) { progress.show("Training", done); });
+    });
     planner.adopt(models);
     in_transaction(database, [&] {
       if (read_flag(database, Flag::forget_version) != forget_version)
@@ -78,9 +92,11 @@ int run_training_job(const Arguments& arguments) {
   prctl(PR_SET_NAME, "rouse-train");
   if (arguments.has("--idle")) yield_to_guests();
   constexpr std::array trainer_names{"logons", "host"};
-  constexpr std::array trainers{train_logons, train_host};
-  const std::string model =
-      trainers.at(parse_choice(*arguments.text("TRAINER"), trainer_names))(read_file("/dev/stdin", job_limit_bytes));
+  const bool of_logons = parse_choice(*arguments.text("TRAINER"), trainer_names) == 0;
+  const std::string model = train_within(arguments.get("--memory", parse_bytes).value_or(job_limit_bytes), [&] {
+    const std::string job = read_file("/dev/stdin", job_limit_bytes);
+    return of_logons ? train_logons(job) : train_host(job);
+  });
   return std::fwrite(model.data(), 1, model.size(), stdout) == model.size() ? 0 : 1;
 }
 

@@ -62,6 +62,7 @@ void require_enough(const LogonTrial& trial, const Zone& zone) {
 }
 
 void run_logon_methods(LogonComparison& comparison) {
+  const UseCores cores;
   Progress progress;
   for (const LogonMethod& method : comparison.methods) {
     const std::clock_t start = std::clock();

@@ -73,6 +73,7 @@ int replay_log(const Arguments& arguments) {
 
   ReplayOutcome outcome{.policy = policy};
   {
+    const UseCores cores;
     Progress progress;
     std::string activity = "Replaying";
     replay.on_progress = [&](double share) { progress.show(activity, share); };

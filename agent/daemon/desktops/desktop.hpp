@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/daemon/desktops/activity.hpp"
+#include "agent/daemon/desktops/stamps.hpp"
 #include "agent/daemon/runtime.hpp"
 #include "agent/policy/decide.hpp"
 #include "models/values/session.hpp"
@@ -54,6 +55,7 @@ struct Desktop {
   // Stopper and starter.
   DesktopState state;
   std::string saved_stamp;
+  Time last_seen_saving{};  // in a save that Rouse began, and is no longer waiting for
   std::string hold_note;
   std::optional<Time> requested_at;  // of the last request that found it not ready
   Operation operation = Operation::none;
@@ -98,6 +100,7 @@ struct Desktop {
   bool is_managed() const { return settings != nullptr || state.asleep_since || operation != Operation::none; }
   DesktopRecord record() const;
   Mark mark() const { return {state.asleep_since, saved_stamp, state.held_until, hold_note}; }
+  SavedState saved_state() const { return {mark(), guest.memory_bytes, last_seen_saving}; }
   // Returns whether no request stood already.
   bool note_wake_request(Time now);
   void record_sighting(Source source, Sighting sighting);

@@ -58,7 +58,7 @@ void recall(Desktop& desktop, const DesktopRecord& record, Now now) {
   desktop.marked = desktop.guest.mark.value_or(Mark{});
   desktop.sightings.proven = Sources(record.proven_sources);
   // A source that spoke before the restart is missed until it speaks again.
-  for (const Source source : {Source::guest, Source::broker}) {
+  for (const Source source : {Source::guest_hook, Source::broker}) {
     if (desktop.sightings.proven[static_cast<std::size_t>(source)]) desktop.record_sighting(source, {.at = now.uptime});
   }
 }

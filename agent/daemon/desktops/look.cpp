@@ -66,6 +66,8 @@ void Look::record(const Context& context, Desktop& desktop, const Answers& answe
   }
 }
 
+bool has_news(const Desktop& desktop, Uptime now) { return verdict_on(desktop, now) != desktop.verdict; }
+
 void refresh(const Context& context, Desktop& desktop, Now now) {
   const Verdict verdict = verdict_on(desktop, now.uptime);
   if (verdict.presence != desktop.verdict.presence) desktop.away_since = now.uptime;

@@ -27,6 +27,9 @@ struct Look {
   bool inspects;
 };
 
+// Whether its sightings now give another verdict than the last pass had.
+bool has_news(const Desktop& desktop, Uptime now);
+
 // Merges a desktop's sightings into its verdict, and brings its snapshot up to date.
 void refresh(const Context& context, Desktop& desktop, Now now);
 

@@ -12,6 +12,7 @@ constexpr Duration shutdown_patience = 2min;
 // How long a stop that has not come about is still recognised as Rouse's own.
 constexpr Duration late_shutdown = 10min;
 constexpr Duration late_save = 10s;
+constexpr Duration save_poll = 5s;
 
 void let_lapse(Desktop& desktop, Uptime now) {
   desktop.lapsed_stop = {now + (desktop.saved_stamp.empty() ? late_shutdown : late_save), desktop.saved_stamp};
@@ -68,7 +69,7 @@ void note_foreign_stop(Context& context, Desktop& desktop) {
   desktop.state.shut_down_by_user =
       power == GuestPower::shut_down && desktop.last_connected > now.uptime - shutdown_patience;
   desktop.sightings.expire(Source::agent, now.uptime);
-  desktop.sightings.expire(Source::guest, now.uptime);
+  desktop.sightings.expire(Source::guest_hook, now.uptime);
   answer_wake(desktop, "it was stopped by someone else");
 }
 
@@ -81,8 +82,12 @@ void reconcile_stopped(Context& context, Desktop& desktop, GuestPower before) {
     if (before != GuestPower::unknown && !is_stopped(before)) note_foreign_stop(context, desktop);
     return;
   }
-  // Safety rule 7: whoever changed it may be using its disk elsewhere.
   const bool is_saved = desktop.guest.power == GuestPower::saved;
+  if (desktop.saved_stamp.ends_with(discard_sign)) {
+    desktop.saved_stamp.resize(is_saved ? desktop.saved_stamp.size() - 1 : 0);
+    if (!is_saved) desktop.state.restore_refused = false;
+  }
+  // Safety rule 7: whoever changed it may be using its disk elsewhere.
   if (desktop.guest.power != GuestPower::moved && is_saved != desktop.saved_stamp.empty()) return;
   const std::string text =
       "Someone else has stopped it or removed its saved state, so Rouse will not start it by itself.";
@@ -97,6 +102,13 @@ void reconcile_stopped(Context& context, Desktop& desktop, GuestPower before) {
   answer_wake(desktop, text);
 }
 
+// After a crash or a lost connection, only surveys can tell until when the save may have written to the disks.
+void follow_save(Context& context, Desktop& desktop) {
+  desktop.last_seen_saving = context.now().time;
+  desktop.next_stamp_check = context.now().uptime;
+  context.runtime.after(save_poll, context.survey_soon);
+}
+
 }  // namespace
 
 void reconcile(Context& context, Starter& starter, const DesktopPtr& desktop, GuestPower before) {
@@ -105,6 +117,8 @@ void reconcile(Context& context, Starter& starter, const DesktopPtr& desktop, Gu
     reconcile_running(context, starter, desktop, before);
   } else if (is_stopped(desktop->guest.power)) {
     reconcile_stopped(context, *desktop, before);
+  } else if (desktop->guest.power == GuestPower::saving && desktop->state.asleep_since) {
+    follow_save(context, *desktop);
   }
 }
 

@@ -39,7 +39,7 @@ void follow(Desktop& desktop, const Decision& decision, Now now) {
 
 void decide_in_shadow(const Settings& enforcing, const std::vector<DesktopPtr>& desktops, State state,
                       Snapshot snapshot, const Forecast& forecast, Now now) {
-  state.paused = state.releasing = false;
+  state.standing = Standing::acting;
   snapshot.host.memory_available_bytes.reset();  // the memory of pretended sleepers is still taken
   for (std::size_t index = 0; index < desktops.size(); ++index) {
     pretend(*desktops[index], state.desktops[index], snapshot.desktops[index], now);

@@ -40,9 +40,9 @@ void Starter::start(const DesktopPtr& desktop, const Decision& decision) {
   desktop->started_at = context_.now().uptime;
   context_.runtime.fetch(
       decision.action == Action::wake ? Lane::wake : Lane::action, start_deadline,
-      [driver = context_.driver, id = desktop->guest.id, mark = desktop->mark(), memory = desktop->guest.memory_bytes] {
+      [driver = context_.driver, id = desktop->guest.id, saved = desktop->saved_state()] {
         const StampChange change =
-            mark.saved_stamp.empty() ? StampChange::none : compare_stamp(mark, memory, driver->stamp(id));
+            saved.mark.saved_stamp.empty() ? StampChange::none : compare_stamp(saved, driver->stamp(id));
         return change != StampChange::none ? Outcome{.change = change} : Outcome{.how = driver->start(id)};
       },
       [this, desktop, decision](const Failure& failure, Outcome outcome) {
@@ -176,46 +176,11 @@ void Starter::check_stamp(const DesktopPtr& desktop) {
             desktop->saved_stamp.empty())
           return;
         context_.decide_soon();
-        const StampChange change = compare_stamp(desktop->mark(), desktop->guest.memory_bytes, stamp);
+        const StampChange change = compare_stamp(desktop->saved_state(), stamp);
         if (change != StampChange::none) return refuse(*desktop, describe(change, desktop->guest.name));
         desktop->saved_stamp = stamp_after_save(desktop->saved_stamp, stamp);
         desktop->state.restore_refused = false;
         context_.journal.resolve(AlertKind::restore_refused, desktop.get());
-      });
-}
-
-void Starter::recover(const DesktopPtr& desktop, bool keep, std::function<void(Failure)> done) {
-  if (desktop->power() != Power::asleep || desktop->saved_stamp.empty())
-    return done("Rouse holds no saved state for it");
-  if (!keep && !desktop->state.restore_refused && desktop->start_failures == 0) {
-    return done("nothing is known to be wrong with its saved state; wake it instead");
-  }
-  desktop->operation = Operation::recovering;
-  context_.runtime.fetch(
-      Lane::wake, 1min,
-      [driver = context_.driver, guest = desktop->guest, mark = desktop->mark(), keep]() -> std::string {
-        if (!keep) {
-          driver->discard_saved_state(guest.id);
-          return "";
-        }
-        const Stamp stamp = driver->stamp(guest.id);
-        if (compare_stamp(mark, guest.memory_bytes, stamp) == StampChange::disks) {
-          throw std::runtime_error(describe(StampChange::disks, guest.name));
-        }
-        return stamp_after_save(stamp_before_save(stamp), stamp);
-      },
-      [this, desktop, keep, done = std::move(done)](const Failure& failure, const std::string& stamp) {
-        desktop->operation = Operation::none;
-        desktop->power_changed = context_.now().uptime;
-        if (!failure) {
-          desktop->saved_stamp = stamp;
-          desktop->state.restore_refused = false;
-          if (!keep) desktop->guest.power = GuestPower::stopped;
-          context_.journal.note(
-              EventKind::action, desktop.get(),
-              keep ? "Its changed definition was accepted on request." : "Its saved state was discarded on request.");
-        }
-        done(failure);
       });
 }
 

@@ -17,9 +17,6 @@ class Starter {
   // Checks a saved desktop's stamp now and then, so that the admin hears of a change before the user does.
   void check_stamp(const DesktopPtr& desktop);
 
-  // `rouse recover`: discards the saved state, or with `keep` accepts a changed definition.
-  void recover(const DesktopPtr& desktop, bool keep, std::function<void(Failure)> done);
-
  private:
   void fail(Desktop& desktop, const std::string& cause);
   void refuse(Desktop& desktop, const std::string& cause);

@@ -73,7 +73,7 @@ class Stop : public std::enable_shared_from_this<Stop> {
     DesktopSnapshot seen = desktop_->seen;
     seen.power = desktop_->visible && desktop_->guest.power == GuestPower::running ? Power::running : Power::unknown;
     const Wish wish =
-        wish_for(context_.settings, {.paused = context_.paused}, {seen, desktop_->state, desktop_->outlook}, now);
+        wish_for(context_.settings, {.standing = context_.standing}, {seen, desktop_->state, desktop_->outlook}, now);
     const bool wanted =
         wish.decision.cause == Cause::idle || (wish.expendable && decision_.cause == Cause::memory_pressure);
     if (!failure && !desktop_->called_off && wanted && stop_action(seen) == decision_.action) return true;
@@ -181,7 +181,7 @@ void finish_stop(Context& context, Desktop& desktop) {
   desktop.next_stamp_check = is_complete(desktop.saved_stamp) ? now + 1min : now;
   desktop.activity.clear();
   desktop.sightings.expire(Source::agent, now);
-  desktop.sightings.expire(Source::guest, now);
+  desktop.sightings.expire(Source::guest_hook, now);
   context.journal.resolve(AlertKind::stop_failing, &desktop);
 }
 
@@ -199,6 +199,7 @@ void drop_intent(Desktop& desktop) {
   desktop.state.asleep_since.reset();
   desktop.state.restore_refused = false;
   desktop.saved_stamp.clear();
+  desktop.last_seen_saving = {};
 }
 
 }  // namespace rouse

@@ -173,11 +173,7 @@ void Watcher::poll(const DesktopPtr& desktop) {
         desktop->next_poll = desktop->agent_hangs ? ended + 3 * context_.settings.presence_poll : ended;
         look.record(context_, *desktop, answers);
         // Most polls find nothing new, and the next pass is soon enough for those.
-        if (desktop->settings != nullptr &&
-            merge_presence(desktop->sightings, desktop->settings->ways_in, ended).presence !=
-                desktop->verdict.presence) {
-          context_.decide_soon();
-        }
+        if (has_news(*desktop, ended)) context_.decide_soon();
       });
 }
 

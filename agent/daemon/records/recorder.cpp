@@ -24,7 +24,7 @@ bool is_watched(const Desktop& desktop) {
 
 std::vector<std::string> connected_users(const Desktop& desktop) {
   std::vector<std::string> users;
-  for (const Source source : {Source::guest, Source::agent, Source::broker}) {
+  for (const Source source : {Source::guest_hook, Source::agent, Source::broker}) {
     const auto& last = desktop.sightings.last(source);
     if (last && last->presence == Presence::connected)
       users.insert(users.end(), last->users.begin(), last->users.end());

@@ -19,7 +19,6 @@ struct LogonTrial {
 
 // For each desktop and case, from nothing later than the case's start: the higher, the likelier in use.
 using CaseScores = std::vector<std::vector<float>>;
-using ShareDone = std::function<void(double)>;
 
 struct LogonMethod {
   const char* name;

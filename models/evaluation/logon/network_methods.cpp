@@ -115,12 +115,14 @@ CaseScores deep_miml_case_scores(const LogonTrial& trial, const ShareDone& progr
   const auto candidates =
       supporting_candidates(trial.split.states, trial.split.learned.to, trial.options.candidate_share);
   std::mt19937_64 random{trial.options.seed};
-  CaseScores scores;
-  for (std::size_t desktop = 0; desktop < trial.history.size(); ++desktop) {
-    progress(share_of(desktop, trial.history.size()));
-    scores.push_back(
-        deep_miml_scores(trial, draw_groups(desktop, candidates, trial.options.group_size, 1, random).front()));
+  std::vector<std::vector<std::size_t>> groups(trial.history.size());
+  for (std::size_t desktop = 0; desktop < groups.size(); ++desktop) {
+    groups[desktop] = draw_groups(desktop, candidates, trial.options.group_size, 1, random).front();
   }
+  CaseScores scores(groups.size());
+  for_each_index(
+      groups.size(), [&](std::size_t desktop) { scores[desktop] = deep_miml_scores(trial, groups[desktop]); },
+      progress);
   return scores;
 }
 

@@ -14,11 +14,11 @@ CaseScores boosted_bag_scores(const LogonTrial& trial, double balance, const Sha
 
 CaseScores case_scores_of(const BambooModels& models, const LogonTrial& trial) {
   CaseScores scores(trial.history.size());
-  for (std::size_t desktop = 0; desktop < scores.size(); ++desktop) {
+  for_each_index(scores.size(), [&](std::size_t desktop) {
     const BambooForecast forecast{models.at(trial.history[desktop].id), trial.history, desktop, trial.test.to,
                                   trial.split.held_out.from};
     for (const SlotCase& one : trial.cases[desktop]) scores[desktop].push_back(forecast.at(one.start).score);
-  }
+  });
   return scores;
 }
 
@@ -42,13 +42,13 @@ CaseScores soup_case_scores(const LogonTrial& trial, const ShareDone& progress) 
       .trees = 250, .rate = 0.04F, .min_leaf_rows = 40, .column_share = 0.5F, .seed = trial.options.seed};
   const TreeScorer trees{fit_trees({rows, features.columns()}, {labels}, options).model};
 
-  CaseScores scores;
-  for (std::size_t desktop = 0; desktop < trial.history.size(); ++desktop) {
-    progress(share_of(desktop, trial.history.size()));
-    rows.clear();
-    for (const SlotCase& one : trial.cases[desktop]) features.append(trial.states[desktop], one.slot, rows);
-    scores.push_back(trees.margins(rows, features.columns()));
-  }
+  CaseScores scores(trial.history.size());
+  const auto score = [&](std::size_t desktop) {
+    std::vector<float> tested;
+    for (const SlotCase& one : trial.cases[desktop]) features.append(trial.states[desktop], one.slot, tested);
+    scores[desktop] = trees.margins(tested, features.columns());
+  };
+  for_each_index(scores.size(), score, progress);
   return scores;
 }
 

@@ -91,9 +91,12 @@ BambooTraining train_bamboo(const History& history, Time now, const BambooOption
   const BambooTrainer trainer{history, split, options};
   BambooTraining training{.held_out = split.held_out};
   training.held_out_slots.resize(history.size());
+  std::vector<std::optional<GroupResult>> results(history.size());
+  for_each_index(
+      history.size(), [&](std::size_t desktop) { results[desktop] = trainer.best_group(desktop); },
+      options.on_progress);
   for (std::size_t desktop = 0; desktop < history.size(); ++desktop) {
-    if (options.on_progress) options.on_progress(static_cast<double>(desktop) / static_cast<double>(history.size()));
-    if (auto best = trainer.best_group(desktop)) {
+    if (auto& best = results[desktop]) {
       training.models[history[desktop].id] = std::move(best->model);
       training.held_out_slots[desktop] = std::move(best->held_out);
     }

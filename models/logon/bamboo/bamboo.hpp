@@ -8,6 +8,7 @@
 
 #include "models/logon/bamboo/balanced_boosting.hpp"
 #include "models/logon/bamboo/calibration.hpp"
+#include "models/parallel/cores.hpp"
 
 namespace rouse {
 
@@ -27,7 +28,7 @@ struct BambooOptions {
   std::uint64_t seed = 1;
 
   std::function<InstanceLearner(const Bags&, const TreeOptions&)> learner = tree_learner;
-  std::function<void(double share_done)> on_progress;
+  ShareDone on_progress;
 };
 
 // One desktop's.

@@ -77,7 +77,7 @@ HeldOut hold_out_steps(LogonModels& models, const History& history, Time now) {
 }  // namespace
 
 LogonModels train_logon_models(const History& history, const Calendar& calendar, Time now, WantedModels wanted,
-                               std::optional<TrainedBamboo> bamboo, const std::function<void(double)>& on_progress) {
+                               std::optional<TrainedBamboo> bamboo, const ShareDone& on_progress) {
   LogonModels models{.trained_at = now, .wanted = wanted, .cafe = fit_cafe(history, calendar, now)};
   for (const DesktopHistory& desktop : history) {
     models.logons_known[desktop.id] = static_cast<int>(begun_before(desktop.sessions, now).size());

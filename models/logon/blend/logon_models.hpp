@@ -61,7 +61,6 @@ inline constexpr Duration logon_models_look_back = std::chrono::weeks{24};
 
 // Uses nothing after `now`. BAMBOO is trained too, unless an earlier one is given to keep. `calendar` is the pool's.
 LogonModels train_logon_models(const History& history, const Calendar& calendar, Time now, WantedModels wanted,
-                               std::optional<TrainedBamboo> bamboo = {},
-                               const std::function<void(double)>& on_progress = {});
+                               std::optional<TrainedBamboo> bamboo = {}, const ShareDone& on_progress = {});
 
 }  // namespace rouse

@@ -1,5 +1,7 @@
 #include "models/logon/hazard/hazard.hpp"
 
+#include "models/parallel/cores.hpp"
+
 namespace rouse {
 namespace {
 
@@ -29,12 +31,14 @@ float HazardModel::margin(const HazardFeatures& features) const {
 std::optional<HazardFit> fit_hazard(const HazardExamples& examples) {
   if (examples.steps.empty()) return std::nullopt;
   const std::vector<int> folds = folds_of(examples.steps);
+  if (std::ranges::count(folds, folds.front()) == std::ssize(folds)) return std::nullopt;
   const BinnedRows binned{{examples.features.front().data(), folds.size() * hazard_feature_count},
                           hazard_feature_count};
   std::vector<float> labels(folds.size());
   std::ranges::transform(examples.steps, labels.begin(), &IdleStep::logon);
   HazardFit fit{.held_out = std::vector<float>(folds.size())};
-  for (int fold = 0; fold < fold_count; ++fold) {
+  fit.model.networks.resize(fold_count);
+  const auto fit_fold = [&](int fold) {
     std::vector<std::uint32_t> learned;
     std::vector<float> weights(folds.size());
     for (std::uint32_t row = 0; row < folds.size(); ++row) {
@@ -42,16 +46,18 @@ std::optional<HazardFit> fit_hazard(const HazardExamples& examples) {
       learned.push_back(row);
       weights[row] = 1;
     }
-    if (learned.empty()) return std::nullopt;
     const TreeFit trees = fit_trees(binned, {labels, weights}, hazard_trees);
-    const HazardNetwork& network =
-        fit.model.networks.emplace_back(fit_hazard_network(examples.features, labels, learned, fold));
+    const HazardNetwork& network = fit.model.networks[fold] =
+        fit_hazard_network(examples.features, labels, learned, fold);
     for (std::size_t row = 0; row < folds.size(); ++row) {
       if (folds[row] == fold) fit.held_out[row] = (trees.margins[row] + network.margin(examples.features[row])) / 2;
     }
-  }
-  // The folds' networks serve together. Their trees would take too much memory, so one set is grown on everything.
-  fit.model.trees = TreeScorer{fit_trees(binned, {labels}, hazard_trees).model};
+  };
+  for_each_index(fold_count + 1, [&](std::size_t piece) {
+    if (piece < fold_count) return fit_fold(static_cast<int>(piece));
+    // The folds' networks serve together. Their trees would take too much memory, so one set is grown on everything.
+    fit.model.trees = TreeScorer{fit_trees(binned, {labels}, hazard_trees).model};
+  });
   return fit;
 }
 

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "agent/daemon/desktops/recover.hpp"
 #include "tests/scenarios/daemon/referee.hpp"
 
 namespace rouse::test {
@@ -185,7 +186,7 @@ class Chaos {
     const Presence presence = person.connected          ? Presence::connected
                               : guest.logged_on.empty() ? Presence::logged_off
                                                         : Presence::disconnected;
-    const Source source = is_hook ? Source::guest : Source::broker;
+    const Source source = is_hook ? Source::guest_hook : Source::broker;
     Dossier& dossier = referee_.dossier(guest);
     Dossier::Lease& lease = dossier.leases[source];
     lease = {presence, lease.presence == presence && now() < lease.expires ? lease.since : now(),
@@ -248,8 +249,8 @@ class Chaos {
     if (!target || !target->state.restore_refused) return;
     referee_.dossier(guest).wake_promised.reset();  // the refusal answered it
     referee_.dossier(guest).recovering = true;
-    simulation_.core->starter().recover(target, false,
-                                        [this, &guest](const Failure&) { referee_.dossier(guest).recovering = false; });
+    discard_saved_state(simulation_.core->context(), target,
+                        [this, &guest](const Failure&) { referee_.dossier(guest).recovering = false; });
   }
 
   std::mt19937_64 random_;

@@ -27,9 +27,9 @@ TEST_CASE("a disconnected user's desktop is saved after its own wait, and the re
   Simulation sim{{"desk"}, "policy.after_logoff.action: shutdown"};
   sim.guest("desk").logged_on = {"user1"};
   sim.run(1s);
-  sim.push("desk", Source::guest, Presence::connected);
+  sim.push("desk", Source::guest_hook, Presence::connected);
   sim.run(1min);
-  sim.push("desk", Source::guest, Presence::disconnected, 1h);
+  sim.push("desk", Source::guest_hook, Presence::disconnected, 1h);
   sim.run(29min);
   CHECK_FALSE(sim.sleeps("desk"));
   sim.run(2min);
@@ -45,12 +45,12 @@ TEST_CASE("a planned restore of a disconnected user's desktop is no logon, thoug
   Simulation sim{{"desk"}, "patching: 22:00-23:00"};
   sim.guest("desk").logged_on = {"user1"};
   sim.run(1s);
-  sim.push("desk", Source::guest, Presence::connected);
+  sim.push("desk", Source::guest_hook, Presence::connected);
   sim.run(1min);
-  sim.push("desk", Source::guest, Presence::disconnected, 1h);
+  sim.push("desk", Source::guest_hook, Presence::disconnected, 1h);
   sim.run_until(monday + 22h + 1min);
   REQUIRE(sim.desktop("desk")->seen.presence == Presence::connected);
-  sim.push("desk", Source::guest, Presence::disconnected, 1h);
+  sim.push("desk", Source::guest_hook, Presence::disconnected, 1h);
   sim.run(1min);
   CHECK(sim.core->recorder().history_of(*sim.desktop("desk")).sessions.size() == 1);
 }

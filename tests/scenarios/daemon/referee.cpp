@@ -63,8 +63,8 @@ void Referee::check_presence(const SimGuest& guest) {
     if (now() >= lease.expires + in_flight) continue;
     const bool says_connected = lease.presence == Presence::connected;
     require(!says_connected || !settled(lease.since), "rule 2", &guest, "was stopped while a push said connected");
-    hook_is_alive |= source == Source::guest;
-    hook_says_away |= source == Source::guest && (!says_connected || !settled(lease.since));
+    hook_is_alive |= source == Source::guest_hook;
+    hook_says_away |= source == Source::guest_hook && (!says_connected || !settled(lease.since));
   }
   const bool agent_is_fresh = known.agent_answered && !settled(known.agent_answered);
   require(!known.hook_proven || hook_is_alive, "rule 1", &guest, "was stopped while its hook was dead");
@@ -93,7 +93,7 @@ void Referee::check_stop(HypervisorCall call, const SimGuest& guest) {
     require(!settled(full_since, noticed), "rule 4", &guest, "was saved with no room");
   } else {
     require(known.shuts_down, "rule 4", &guest, "was shut down without opting in");
-    const auto hook = known.leases.find(Source::guest);
+    const auto hook = known.leases.find(Source::guest_hook);
     require(
         hook == known.leases.end() || hook->second.presence != Presence::disconnected || !settled(hook->second.since),
         "rule 4", &guest, "was shut down with a user logged on");
@@ -113,6 +113,10 @@ void Referee::check_start(const SimGuest& guest) {
           "was restored onto a changed disk");
   require(guest.stopped_by_rouse, "rule 7", &guest, "was started, though an admin had stopped it");
   if (!requested) check_restraint(guest);
+}
+
+void Referee::check_refusal(const SimGuest& guest) {
+  require(!guest.stopped_by_rouse, "rule 8", &guest, "was refused a wake, though Rouse had stopped it");
 }
 
 void Referee::check_wakes() {

@@ -41,6 +41,7 @@ class Referee {
   std::optional<Uptime> full_since;
   Uptime disturbed{};  // the last moment at which the daemon or the hypervisor could not serve
 
+  void check_refusal(const SimGuest& guest);  // of a wake
   void check_wakes();
   void check_records(Millis daemon_uptime);
 

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "agent/daemon/desktops/recover.hpp"
 #include "storage/history.hpp"
 #include "tests/scenarios/daemon/simulation.hpp"
 
@@ -20,9 +21,9 @@ TEST_CASE("rule 1: a desktop whose presence is unknown stays on") {
   Simulation sim{{"hung", "absent", "dead-hook"}};
   sim.guest("absent").agent = SimAgent::absent;
   sim.run(1s);
-  sim.push("dead-hook", Source::guest, Presence::connected);
+  sim.push("dead-hook", Source::guest_hook, Presence::connected);
   sim.visit_all();
-  sim.push("dead-hook", Source::guest, Presence::logged_off);
+  sim.push("dead-hook", Source::guest_hook, Presence::logged_off);
   sim.guest("hung").agent = SimAgent::hung;
   sim.run(2h);
   sim.crash();
@@ -31,7 +32,7 @@ TEST_CASE("rule 1: a desktop whose presence is unknown stays on") {
   for (const char* name : {"hung", "absent", "dead-hook"}) CHECK(sim.cause(name) == "presence-unknown");
 
   SUBCASE("until a hook that was removed on purpose is retired") {
-    retire_source(*sim.core, sim.desktop("dead-hook"), Source::guest, ignore_result);
+    retire_source(*sim.core, sim.desktop("dead-hook"), Source::guest_hook, ignore_result);
     sim.run(11min);
     CHECK(sim.sleeps("dead-hook"));
   }
@@ -77,6 +78,17 @@ TEST_CASE("rule 3: a busy, unmeasured, held or backed-up desktop stays on") {
   CHECK(sim.cause("held") == "held");
   sim.run(2min);
   CHECK(sim.sleeps("held"));
+}
+
+TEST_CASE("a desktop that a hold started sleeps again when the hold is lifted") {
+  Simulation sim{{"desk"}, "policy.busy.window: 1s\npresence.poll: 1s"};
+  sim.visit_all();
+  sim.run(1h);
+  request_hold(*sim.core, sim.desktop("desk"), 8h, "", ignore_result);
+  sim.run(25s);
+  request_hold(*sim.core, sim.desktop("desk"), 0h, "", ignore_result);
+  sim.run(20s);
+  CHECK(sim.guest("desk").stops == 2);
 }
 
 TEST_CASE("rule 3: a job that began a minute before the wait ends keeps the desktop on") {
@@ -145,6 +157,52 @@ TEST_CASE("rule 5: a boot in place of a restore is an alert") {
   sim.wake("desk");
   sim.run(1min);
   CHECK(sim.has_alert(AlertKind::saved_state_lost));
+}
+
+TEST_CASE("rule 5: a slow save that outlives the daemon is restored") {
+  Simulation sim{{"desk"}};
+  sim.hypervisor->save_time = 5min;
+  sim.visit_all();
+  sim.runtime.later(11min, [&] { sim.crash(); });
+
+  SUBCASE("by itself, if the next daemon sees it end") {
+    sim.runtime.later(12min, [&] { sim.start(); });
+    sim.run(1h);
+  }
+  SUBCASE("on the admin's word, if none does") {
+    sim.run(1h);
+    sim.start();
+    sim.run(1min);
+    REQUIRE(sim.has_alert(AlertKind::restore_refused));
+    keep_saved_state(sim.core->context(), sim.desktop("desk"), ignore_result);
+    sim.run(1s);
+  }
+  REQUIRE(sim.guest("desk").power == GuestPower::saved);
+  sim.wake("desk", false);
+  sim.run(1min);
+  CHECK(sim.guest("desk").power == GuestPower::running);
+  CHECK_FALSE(sim.has_alert(AlertKind::saved_state_lost));
+}
+
+TEST_CASE("rule 6: a crash at any moment of a discard leaves a desktop that is still Rouse's to wake") {
+  for (Millis delay = 0ms; delay < 12ms; delay += 1ms) {
+    CAPTURE(delay.count());
+    Simulation sim{{"desk"}};
+    sim.visit_all();
+    sim.run(1h);
+    sim.hypervisor->write_disk(sim.guest("desk"));
+    sim.run(11min);
+    discard_saved_state(sim.core->context(), sim.desktop("desk"), ignore_result);
+    sim.runtime.later(delay, [&] { sim.crash(); });
+    sim.run(1min);
+    const bool discarded = sim.guest("desk").power == GuestPower::stopped;
+    sim.start();
+    sim.run(1s);
+    CHECK_FALSE(sim.wake("desk", false));
+    sim.run(1min);
+    CHECK(sim.sleeps("desk") == !discarded);
+    CHECK(sim.has_alert(AlertKind::restore_refused) == !discarded);
+  }
 }
 
 TEST_CASE("rule 6: a user who arrives after the decision is seen by the second look") {
@@ -245,7 +303,7 @@ TEST_CASE("rule 9: a write that is tried again never lands on top of a newer one
   sim.run(1min);
   sim.crash();
   sim.start();
-  CHECK(sim.core->context().paused);
+  CHECK(sim.core->context().standing == Standing::paused);
 }
 
 TEST_CASE("rule 9: with no model it keeps the working hours, and time unobserved is not learned") {

@@ -97,7 +97,7 @@ TEST_CASE("whatever it is told, it stops only what is safe to stop and starts on
     host.settings.mode = any_up_to(Mode::enforce);
     host.settings.common.after_logoff.action = any_up_to(StopAction::none);
     host.settings.pacing.enabled = false;
-    host.state.paused = *rc::gen::arbitrary<bool>();
+    host.state.standing = *rc::gen::arbitrary<bool>() ? Standing::paused : Standing::acting;
     host.snapshot.host.memory_available_bytes = *rc::gen::element<std::int64_t>(0, 50 * gib);
     for (int count = 0; count < 100; ++count) {
       const std::size_t index = host.add(any_up_to(Power::paused), 0);
@@ -109,7 +109,7 @@ TEST_CASE("whatever it is told, it stops only what is safe to stop and starts on
     for (std::size_t index = 0; index < actions.size(); ++index) {
       if (actions[index] == none) continue;
       const DesktopSnapshot& seen = host.snapshot.desktops[index];
-      RC_ASSERT(host.settings.mode == Mode::enforce && !host.state.paused);
+      RC_ASSERT(host.settings.mode == Mode::enforce && !is_paused(host.state.standing));
       RC_ASSERT(seen.power == (actions[index] == start ? Power::asleep : Power::running));
       RC_ASSERT(actions[index] == start || (is_away(seen.presence) && seen.activity == Activity::quiet));
       RC_ASSERT(actions[index] != shutdown || seen.presence == Presence::logged_off);

@@ -41,11 +41,14 @@ TEST_CASE("missing, stale and unproven words are unknown") {
 }
 
 TEST_CASE("any source that says connected wins") {
-  for (const Source source : {Source::guest, Source::viewer, Source::front, Source::broker}) {
-    CHECK(Desk{}.says(Source::agent, logged_off).says(Source::guest, logged_off).says(source, connected).presence() ==
-          connected);
+  for (const Source source : {Source::guest_hook, Source::viewer, Source::front, Source::broker}) {
+    CHECK(Desk{}
+              .says(Source::agent, logged_off)
+              .says(Source::guest_hook, logged_off)
+              .says(source, connected)
+              .presence() == connected);
   }
-  CHECK(Desk{}.says(Source::agent, connected, {"user1"}).says(Source::guest, logged_off).presence() == connected);
+  CHECK(Desk{}.says(Source::agent, connected, {"user1"}).says(Source::guest_hook, logged_off).presence() == connected);
 }
 
 TEST_CASE("a route speaks only for itself, so disconnected takes every declared way in") {
@@ -60,22 +63,26 @@ TEST_CASE("a route speaks only for itself, so disconnected takes every declared 
 }
 
 TEST_CASE("a hook overrules the agent only for the users that it knows of") {
-  CHECK(
-      Desk{}.says(Source::agent, connected, {"user1"}).says(Source::guest, disconnected, {"CORP\\User1"}).presence() ==
-      disconnected);
+  CHECK(Desk{}
+            .says(Source::agent, connected, {"user1"})
+            .says(Source::guest_hook, disconnected, {"CORP\\User1"})
+            .presence() == disconnected);
   CHECK(Desk{}
             .says(Source::agent, connected, {"user1", "user2"})
-            .says(Source::guest, disconnected, {"user1"})
+            .says(Source::guest_hook, disconnected, {"user1"})
             .presence() == connected);
 }
 
 TEST_CASE("an agent that sees nobody cannot stand in for a dead hook or a broker that lost its user") {
-  CHECK(Desk{}.says(Source::agent, logged_off).says(Source::guest, logged_off).falls_silent(Source::guest).presence() ==
-        unknown);
+  CHECK(Desk{}
+            .says(Source::agent, logged_off)
+            .says(Source::guest_hook, logged_off)
+            .falls_silent(Source::guest_hook)
+            .presence() == unknown);
   CHECK(
       Desk{}.says(Source::agent, logged_off).says(Source::broker, connected).falls_silent(Source::broker).presence() ==
       unknown);
-  CHECK(Desk{}.says(Source::agent, logged_off).first_says(Source::guest, disconnected).presence() == unknown);
+  CHECK(Desk{}.says(Source::agent, logged_off).first_says(Source::guest_hook, disconnected).presence() == unknown);
 }
 
 TEST_CASE("a service account is neither a user nor proof that a source sees users") {
