@@ -99,6 +99,10 @@ paths:
                 presence: {$ref: "openapi-schemas.yaml#/Presence"}
                 user: {type: string}
                 users: {type: array, items: {type: string}}
+                connected_users:
+                  type: array
+                  items: {type: string}
+                  description: Those of the users who are connected. If the settings ignore them all, nobody is.
                 lease: {type: string, description: From 1s to 1h. The default is presence.lease.}
                 source: {type: string, enum: [guest, broker], description: Only an admin may choose.}
       responses: {"200": *woken, default: *error}
@@ -125,7 +129,7 @@ paths:
               type: object
               properties:
                 discard: {type: boolean, description: "Discard its saved state, open work included, and boot it."}
-                keep: {type: boolean, description: Restore it despite a changed definition.}
+                keep: {type: boolean, description: Restore it despite a changed definition or a save that ended unseen.}
                 retire: {type: string, description: Stop waiting for this source of presence.}
       responses: {"200": *detail, "202": *detail, default: *error}
   /api/v1/desktops/{desktop}/token:
@@ -216,7 +220,7 @@ components:
       description: The desktop.
       content: {application/json: {schema: {$ref: "openapi-schemas.yaml#/Desktop"}}}
     Woken:
-      description: The desktop; only its name, power and presence for a push or a desktop's token.
+      description: The desktop; only its name, power and presence for a push, or for any token but the admin's.
       content: {application/json: {schema: {$ref: "openapi-schemas.yaml#/Woken"}}}
     Token:
       description: The token.

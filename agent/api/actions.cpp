@@ -27,9 +27,9 @@ Duration parse_wait(const std::string& text) {
   return text == "false" ? 0s : within(parse_seconds(text), 0s, 15min, "at most 15m");
 }
 
-// A desktop's own token learns no more than its power and presence.
+// A broker's or a desktop's token may not read, so it learns no more than the power and presence.
 Response describe(const Core& core, const Desktop& desktop, Role role, int status = 200) {
-  if (role != Role::desktop) return json_response(desktop_view(core, desktop), status);
+  if (role == Role::admin) return json_response(desktop_view(core, desktop), status);
   return json_response(boost::json::object{{"name", printable(desktop.guest.name)},
                                            {"power", name_of(desktop.power(), power_names)},
                                            {"presence", name_of(desktop.seen.presence, presence_names)}},
@@ -76,6 +76,15 @@ void change_standing(const Call& call, Standing standing) {
   request_standing(call.daemon.core, standing, respond_when_stored(call));
 }
 
+// Until the first survey has ended one way or the other, nothing would seem to be asleep.
+void after_first_survey(Core& core, const std::function<void()>& then) {
+  if (core.watcher().has_surveyed() ||
+      core.context().journal.alerts().contains({"", AlertKind::hypervisor_unreachable})) {
+    return then();
+  }
+  core.context().runtime.after(100ms, [&core, then] { after_first_survey(core, then); });
+}
+
 }  // namespace
 
 void post_wake(const Call& call) {
@@ -100,8 +109,9 @@ void post_hold(const Call& call) {
 void delete_hold(const Call& call) { request_hold(call.daemon.core, call.desktop, 0s, "", respond_when_stored(call)); }
 
 void post_presence(const Call& call) {
-  const Arguments parameters = parameters_of(call.request, {"presence", "users", "user", "lease", "source"});
-  const auto presence =
+  const Arguments parameters =
+      parameters_of(call.request, {"presence", "users", "user", "connected_users", "lease", "source"});
+  auto presence =
       parameters.get("presence", [](const std::string& text) { return parse_enum<Presence>(text, presence_names); });
   if (!presence) throw BadInput(R"(a push needs its presence, such as {"presence": "connected"})");
   const Source own = call.caller.role == Role::desktop ? Source::guest_hook : Source::broker;
@@ -114,6 +124,13 @@ void post_presence(const Call& call) {
           .value_or(core.context().settings.presence_lease);
   std::vector<std::string> users = parameters.list("users");
   if (const auto user = parameters.text("user")) users.push_back(*user);
+  const std::vector<std::string> connected = parameters.list("connected_users");
+  const DesktopSettings* settings = call.desktop->settings;
+  if (presence == Presence::connected && !connected.empty() && settings != nullptr &&
+      std::ranges::all_of(connected,
+                          [&](const std::string& user) { return is_among(user, settings->ignored_users); })) {
+    presence = Presence::disconnected;
+  }
   const Uptime now = core.context().now().uptime;
   report_presence(core, call.desktop, source, {*presence, bounded_users(std::move(users)), now, now + lease});
   call.respond(describe(core, *call.desktop, Role::desktop));
@@ -155,13 +172,11 @@ void post_pause(const Call& call) { change_standing(call, Standing::paused); }
 void post_resume(const Call& call) { change_standing(call, Standing::acting); }
 
 void post_release(const Call& call) {
-  // Until the first survey has ended one way or the other, nothing would seem to be asleep.
-  const Core& core = call.daemon.core;
-  if (!core.watcher().has_surveyed() &&
-      !core.context().journal.alerts().contains({"", AlertKind::hypervisor_unreachable})) {
-    throw HttpError(503, "the hypervisor has not answered yet; try again in a minute");
-  }
-  change_standing(call, Standing::releasing);
+  parameters_of(call.request, {});
+  Core& core = call.daemon.core;
+  request_standing(core, Standing::releasing, [&core, respond = respond_when_stored(call)](const Failure& failure) {
+    after_first_survey(core, [respond, failure] { respond(failure); });
+  });
 }
 
 void post_train(const Call& call) {

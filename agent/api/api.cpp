@@ -103,11 +103,18 @@ DesktopPtr Api::desktop_named(const std::string& name, const Caller& caller) con
   const Core& core = daemon_.core;
   if (!core.watcher().has_surveyed()) throw HttpError(503, "the hypervisor has not answered yet");
   // A hook need not know its desktop's name, which may change.
-  DesktopPtr desktop = core.find(caller.role == Role::desktop && name == "self" ? caller.desktop_id : name);
-  if (caller.role == Role::desktop && (!desktop || desktop->guest.id != caller.desktop_id)) {
-    throw HttpError(403, "a desktop's token speaks only for that desktop");
+  std::vector<DesktopPtr> found =
+      core.matching(caller.role == Role::desktop && name == "self" ? caller.desktop_id : name);
+  if (caller.role == Role::desktop) {
+    std::erase_if(found, [&](const DesktopPtr& one) { return one->guest.id != caller.desktop_id; });
+    if (found.empty()) throw HttpError(403, "a desktop's token speaks only for that desktop");
   }
-  if (desktop) return desktop;
+  if (found.size() == 1) return found.front();
+  if (!found.empty()) {
+    std::string ids;
+    for (const DesktopPtr& one : found) ids += (ids.empty() ? "" : ", ") + one->guest.id;
+    throw HttpError(409, "several desktops are named \"" + name + "\"; use one's id: " + ids);
+  }
   std::vector<std::string> names;
   for (const DesktopPtr& other : core.context().desktops) {
     if (other->guest.name == name)

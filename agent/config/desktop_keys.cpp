@@ -94,7 +94,7 @@ const std::vector<Key<DesktopSettings>>& desktop_keys() {
       {"policy.start_after_shutdown", "false", "Also start, ahead of a logon, a desktop that its own user shut down.",
        [](S& s, const Node& v) { s.start_after_shutdown = parse_switch(v.text()); }},
       {"policy.save_unchecked_disks", "false",
-       "Save desktops on block or network disks, where Rouse cannot see a change made while they sleep.",
+       "Save desktops whose disks Rouse cannot check before a restore: on block or network disks, or with autostart.",
        [](S& s, const Node& v) { s.save_unchecked_disks = parse_switch(v.text()); }},
       {"policy.before_stop", "none", "A command and its arguments, run before each stop. Any exit but 0 vetoes it.",
        [](S& s, const Node& v) { s.before_stop = parse_texts(v); }},

@@ -22,6 +22,8 @@ namespace {
 
 constexpr Duration flush_interval = slot_length;
 constexpr Duration longest_wind_down = 60s;
+constexpr Duration time_to_abort = 15s;
+constexpr Duration backup_grace = 5min;
 constexpr double hours_before_nothing_saved_alert = 72;
 
 Settings as_enforcing(const Settings& settings) { return {.mode = Mode::enforce, .pacing = settings.pacing}; }
@@ -34,6 +36,13 @@ bool is_worth_noting(const Desktop& desktop) {
   return desktop.is_managed() && desktop.decision.action == Action::none && !unasked && cause != Cause::in_transition &&
          (cause != Cause::hypervisor_silent || !desktop.visible) && cause != Cause::save_queued &&
          cause != Cause::start_queued;
+}
+
+bool sleeps_through_backup(const Desktop& desktop, Time now) {
+  if (desktop.seen.power != Power::asleep || desktop.settings == nullptr || !desktop.settings->backups) return false;
+  return std::ranges::any_of(*desktop.settings->backups, [&](const Window& window) {
+    return window.next(now, desktop.settings->calendar.zone).from + backup_grace <= now;
+  });
 }
 
 }  // namespace
@@ -118,17 +127,22 @@ void Core::configure(Settings settings) {
 }
 
 DesktopPtr Core::find(const std::string& name) const {
-  DesktopPtr similar;
-  int similar_count = 0;
+  const std::vector<DesktopPtr> found = matching(name);
+  return found.size() == 1 ? found.front() : nullptr;
+}
+
+std::vector<DesktopPtr> Core::matching(const std::string& name) const {
+  std::vector<DesktopPtr> exact;
+  std::vector<DesktopPtr> similar;
   for (const DesktopPtr& desktop : context_.desktops) {
+    const Guest& guest = desktop->guest;
     if (!desktop->is_managed()) continue;
-    if (desktop->guest.name == name || desktop->guest.id == name) return desktop;
-    if (desktop->guest.name.size() == name.size() && strcasecmp(desktop->guest.name.c_str(), name.c_str()) == 0) {
-      similar = desktop;
-      ++similar_count;
+    if (guest.id == name) return {desktop};
+    if (guest.name.size() == name.size() && strcasecmp(guest.name.c_str(), name.c_str()) == 0) {
+      (guest.name == name ? exact : similar).push_back(desktop);
     }
   }
-  return similar_count == 1 ? similar : nullptr;
+  return exact.empty() ? similar : exact;
 }
 
 void Core::tick() {
@@ -260,6 +274,14 @@ void Core::keep_house(Now now) {
   } else {
     journal_.resolve(AlertKind::database_failing, nullptr);
   }
+  for (const DesktopPtr& desktop : context_.desktops) {
+    if (sleeps_through_backup(*desktop, now.time)) {
+      journal_.raise(AlertKind::backup_missed, desktop.get(),
+                     "Its backup window is open, and it is not running. " + reason_for(context_, *desktop));
+    } else {
+      journal_.resolve(AlertKind::backup_missed, desktop.get());
+    }
+  }
   if (now.uptime < next_flush_) return;
   next_flush_ = now.uptime + flush_interval;
   flush(now.time);
@@ -295,9 +317,13 @@ void Core::expire(Time now) {
 
 void Core::wind_down(std::function<void()> done) {
   if (!std::exchange(winding_down_, true)) wind_down_by_ = context_.now().uptime + longest_wind_down;
+  // A save that ended unseen would leave disks that nobody has stamped.
+  const bool out_of_time = context_.now().uptime >= wind_down_by_ - time_to_abort;
   bool waiting = false;
   for (const DesktopPtr& desktop : context_.desktops) {
-    if (desktop->operation == Operation::preparing_stop) call_off_stop(context_, desktop);
+    if (desktop->operation == Operation::preparing_stop || (desktop->operation == Operation::saving && out_of_time)) {
+      call_off_stop(context_, desktop);
+    }
     waiting |=
         desktop->operation == Operation::saving || desktop->operation == Operation::starting || desktop->marking.busy();
   }

@@ -27,7 +27,9 @@ class Core {
   // Begins nothing new, lets saves finish, writes everything, and then calls `done`.
   void wind_down(std::function<void()> done);
 
-  // A desktop that Rouse manages, by name in any letter case, or by id.
+  // The desktops that Rouse manages with this id, or else this name, or else this name in another letter case.
+  std::vector<DesktopPtr> matching(const std::string& name) const;
+  // Null unless exactly one matches.
   DesktopPtr find(const std::string& name) const;
 
   Context& context() { return context_; }

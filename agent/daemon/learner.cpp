@@ -37,7 +37,10 @@ void Learner::load(bool with_memory) {
       [this](Failure failure, const Stored& found) {
         try {
           if (found.memory) planner_->recall(*found.memory);
-          if (found.models) planner_->adopt(*found.models);
+          if (found.models) {
+            planner_->adopt(*found.models);
+            context_.journal.resolve(AlertKind::training_failed, nullptr);
+          }
         } catch (const std::exception& error) {
           failure = error.what();
         }

@@ -33,8 +33,11 @@ void Store::send_writes() {
       Lane::store, deadline,
       [database = database_, writes] {
         in_transaction(*database, [&] {
-          for (const Write& write : *writes) write.work(*database);
+          for (const Write& write : *writes) {
+            if (!*write.committed) write.work(*database);
+          }
         });
+        for (const Write& write : *writes) *write.committed = true;
       },
       [this, writes](const Failure& failure) { finish(*writes, failure); });
 }

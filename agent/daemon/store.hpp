@@ -31,6 +31,8 @@ class Store {
   struct Write {
     Work work;
     std::function<void(Failure)> done;
+    // A commit may still succeed after its deadline, and the retry must not apply it again. Only the worker uses this.
+    std::shared_ptr<bool> committed = std::make_shared<bool>(false);
   };
   static constexpr Millis deadline = 60s;
 

@@ -51,7 +51,9 @@ struct Guest {
   std::string name;
   GuestPower power = GuestPower::unknown;
   std::int64_t memory_bytes = 0;
+  bool on_huge_pages = false;
   bool has_agent = false;
+  bool booted = false;               // it runs, and is known not to have been restored
   std::vector<std::string> macs;     // in lower case, with colons
   std::optional<Counters> counters;  // absent without CPU or disk figures
   std::optional<Mark> mark;          // absent if none was ever written; it may lag behind `write_mark`

@@ -52,13 +52,13 @@ Budget budget_for(const PacingSettings& pacing, const State& state, const Snapsh
     budget.save_room -= seen.disk_growth_bytes;
     if (seen.power == Power::starting || being_woken) {
       --budget.free_starts;
-      budget.spare_memory -= seen.memory_bytes;
+      budget.spare_memory -= seen.ordinary_memory_bytes();
     } else if (seen.power == Power::running && seen.just_started) {
-      budget.spare_memory -= seen.memory_bytes;
+      budget.spare_memory -= seen.ordinary_memory_bytes();
     } else if (seen.power == Power::stopping) {
       --budget.free_stops;
       budget.save_room -= seen.memory_bytes;
-      budget.memory_shortage -= seen.memory_bytes;
+      budget.memory_shortage -= seen.ordinary_memory_bytes();
     }
   }
   if (pacing.enabled && user_is_waiting) budget.free_starts = budget.free_stops = 0;
@@ -77,8 +77,8 @@ class Queues {
     std::erase_if(queue, [&](std::size_t index) { return decisions_[index].until > now; });
     std::ranges::stable_sort(queue, std::greater{}, [&](std::size_t index) { return forecast_[index].chance; });
     for (const std::size_t index : queue) {
-      const std::int64_t memory = snapshot_.desktops[index].memory_bytes;
-      if (memory > budget_.spare_memory) {
+      const std::int64_t memory = snapshot_.desktops[index].ordinary_memory_bytes();
+      if (memory > std::max<std::int64_t>(budget_.spare_memory, 0)) {
         decisions_[index] = {Action::none, Cause::no_memory};
       } else if (budget_.free_starts <= 0) {
         decisions_[index] = {Action::none, Cause::start_queued};
@@ -105,7 +105,7 @@ class Queues {
         decisions_[index] = {Action::none, Cause::no_room};
         continue;
       }
-      budget_.memory_shortage -= seen.memory_bytes;
+      budget_.memory_shortage -= seen.ordinary_memory_bytes();
       if (budget_.free_stops <= 0) {
         decisions_[index] = {Action::none, Cause::save_queued};
         continue;

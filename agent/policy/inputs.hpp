@@ -25,8 +25,11 @@ struct DesktopSnapshot {
   Job job = Job::none;
   SaveObstacle obstacle = SaveObstacle::none;
   std::int64_t memory_bytes = 0;
+  bool on_huge_pages = false;          // which are set apart, so it takes none of the available memory
   bool just_started = false;           // the host's figures may not show its memory yet
   std::int64_t disk_growth_bytes = 0;  // what its thin disks are likely to take from the room for saves
+
+  std::int64_t ordinary_memory_bytes() const { return on_huge_pages ? 0 : memory_bytes; }
 };
 
 struct Snapshot {

@@ -67,7 +67,7 @@ std::optional<Wish> reason_to_stay_on(const Subject& desktop, Now now) {
 // Safety rules 4, 5, 7 and 9.
 std::optional<Wish> bar_to_stopping(const Settings& settings, const State& all, const Subject& desktop, Now now) {
   const auto& [seen, state, outlook] = desktop;
-  const bool accepted = seen.obstacle == SaveObstacle::unchecked_disks && seen.settings->save_unchecked_disks;
+  const bool accepted = is_opt_in(seen.obstacle) && seen.settings->save_unchecked_disks;
   const bool any_stop_is_unsafe = seen.obstacle == SaveObstacle::transient || seen.obstacle == SaveObstacle::refused;
   if (any_stop_is_unsafe || (stop_action(seen) == Action::save && seen.obstacle != SaveObstacle::none && !accepted)) {
     return leave(Cause::cannot_save);
@@ -91,7 +91,7 @@ Wish wish_while_running(const Settings& settings, const State& all, const Subjec
   const auto bar = bar_to_stopping(settings, all, desktop, now);
   const bool due_soon = outlook.due && *outlook.due - outlook.start_time - shortest_sleep <= now.time;
   if (outlook.keep || due_soon || state.started_for >= now.time) {
-    return {.decision = {Action::none, Cause::forecast}, .expendable = !bar};
+    return {.decision = {Action::none, Cause::forecast}, .expendable = !bar && !seen.on_huge_pages};
   }
   return bar.value_or(Wish{{stop_action(seen), Cause::idle}});
 }

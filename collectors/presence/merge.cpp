@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
-#include "models/values/text.hpp"
+#include "collectors/importers/names.hpp"
 
 namespace rouse {
 namespace {
 
 constexpr std::array routes{Source::viewer, Source::front, Source::broker};
-
-std::string account_name(std::string_view user) {
-  user = user.substr(user.rfind('\\') + 1);
-  return lower_ascii(user.substr(0, user.find('@')));
-}
 
 // What a source can be believed to say now.
 Verdict word_of(const Sightings& sightings, Source source, Uptime now) {
@@ -30,19 +25,21 @@ Verdict word_of(const Sightings& sightings, Source source, Uptime now) {
 // The hook answers for the guest agent's users only if it knows of each of them.
 bool hook_knows_agents_users(const Sightings& sightings) {
   const auto& hook = sightings.last(Source::guest_hook)->users;
-  return hook.empty() || std::ranges::all_of(sightings.last(Source::agent)->users, [&](const std::string& user) {
-           return std::ranges::any_of(hook, [&](const std::string& other) { return same_user(user, other); });
-         });
+  return hook.empty() || std::ranges::all_of(sightings.last(Source::agent)->users,
+                                             [&](const std::string& user) { return is_among(user, hook); });
 }
 
 }  // namespace
 
-bool same_user(std::string_view left, std::string_view right) { return account_name(left) == account_name(right); }
+bool same_user(std::string_view left, std::string_view right) { return account_of(left) == account_of(right); }
+
+bool is_among(std::string_view user, const std::vector<std::string>& users) {
+  return std::ranges::any_of(users, [&](const std::string& other) { return same_user(user, other); });
+}
 
 void Sightings::record(Source source, Sighting sighting, const std::vector<std::string>& ignored_users) {
-  const auto dropped = std::erase_if(sighting.users, [&](const std::string& user) {
-    return std::ranges::any_of(ignored_users, [&](const std::string& ignored) { return same_user(user, ignored); });
-  });
+  const auto dropped =
+      std::erase_if(sighting.users, [&](const std::string& user) { return is_among(user, ignored_users); });
   if (dropped > 0 && sighting.users.empty() && sighting.presence != Presence::unknown) {
     sighting.presence = Presence::logged_off;
   }

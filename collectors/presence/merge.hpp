@@ -50,5 +50,6 @@ Verdict merge_presence(const Sightings& sightings, Sources ways_in, Uptime now);
 
 // Whether two sources mean the same account: letter case, DOMAIN\ and @realm do not count.
 bool same_user(std::string_view left, std::string_view right);
+bool is_among(std::string_view user, const std::vector<std::string>& users);
 
 }  // namespace rouse

@@ -29,6 +29,12 @@ enum class SaveObstacle {
   passthrough,      // it uses a host device
   transient,        // it would vanish when stopped
   refused,          // by the hypervisor, as for a high-availability guest
+  autostart,        // the hypervisor would restore it at boot, with no check of its disks
 };
+
+// These leave the save itself sound, and only make rule 5 the admin's concern.
+inline bool is_opt_in(SaveObstacle obstacle) {
+  return obstacle == SaveObstacle::unchecked_disks || obstacle == SaveObstacle::autostart;
+}
 
 }  // namespace rouse

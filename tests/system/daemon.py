@@ -54,7 +54,7 @@ def hypervisor_with(folder, names):
 class Daemon:
     """`rouse run` on settings of its own, or with `demo` a list of arguments, `rouse demo`."""
 
-    def __init__(self, folder, settings=None, demo=None, environment=None):
+    def __init__(self, folder, settings=None, demo=None, environment=None, verbose=True):
         self.folder = folder
         self.state = folder / "state"
         self.config = folder / "rouse.yaml"
@@ -62,7 +62,7 @@ class Daemon:
         self.process = None
         folder.mkdir(parents=True, exist_ok=True)
         if demo is None:
-            self.arguments = ["run", "--verbose", "--config", self.config]
+            self.arguments = ["run", "--config", self.config] + ["--verbose"] * verbose
             self.settings = {"state_dir": str(self.state), "http": {"listen": "127.0.0.1:0"},
                              "hypervisor": {"uri": "test:///default"}, "desktops": [{"match": "*"}]}
             self.configure(settings or {})

@@ -48,11 +48,12 @@ QUICK_SETTINGS = {
 
 
 class Guest:
-    def __init__(self, rig, name, kernel_arguments="", devices=""):
+    def __init__(self, rig, name, kernel_arguments="", devices="", base=None):
         self.rig, self.name = rig, name
         self.disk = rig.folder / f"{name}.qcow2"
         self.vnc_port, self.port = free_port(), free_port()
-        rig.run_unprivileged("qemu-img", "create", "-q", "-f", "qcow2", self.disk, "16M")
+        rig.run_unprivileged("qemu-img", "create", "-q", "-f", "qcow2", *(["-b", base, "-F", "raw"] if base else []),
+                             self.disk, "16M")
         rig.virsh("define", "/dev/stdin", input=DOMAIN.format(
             name=name, folder=rig.folder, disk=self.disk, vnc_port=self.vnc_port, port=self.port,
             kernel_arguments=kernel_arguments, devices=devices))

@@ -7,8 +7,9 @@ import sqlite3
 import threading
 import time
 from contextlib import closing
+from datetime import date, timedelta
 
-from daemon import ROOT, until
+from daemon import ROOT, hypervisor_with, until
 
 KILLS = int(os.environ.get("ROUSE_KILLS", 12))
 
@@ -101,6 +102,21 @@ def test_a_corrupt_model_is_trained_again(daemons):
     demo.start()
     until(lambda: demo.events().count("The logon models were trained.") == 2)
     assert "is corrupt" in demo.log()
+
+
+def test_training_that_needs_more_than_its_memory_fails_with_an_alert(daemons, rouse, tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text(rouse("generate", "--users", 12, "--weeks", 8, "--from", date.today() - timedelta(weeks=8)).stdout)
+    uri = hypervisor_with(tmp_path, [f"vdi-{number:03}" for number in range(1, 13)])
+    daemon = daemons({"hypervisor": {"uri": uri}, "training": {"memory": "1MiB"}})
+    daemon.cli("import", log)
+    daemon.start()
+    [alert] = until(lambda: daemon.get("status")["alerts"])
+    assert alert["kind"] == "training-failed" and "raise training.memory" in alert["text"]
+    assert "raise training.memory" in daemon.cli("train", status=1)
+    daemon.reload({"training": {"memory": "64MiB"}})
+    daemon.cli("train")
+    until(lambda: daemon.alerts() == set())
 
 
 def test_with_a_full_disk_nothing_is_stopped_wakes_are_served_and_writes_catch_up(daemons):

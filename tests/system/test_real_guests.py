@@ -124,6 +124,37 @@ def test_a_saved_guest_whose_disk_changed_is_not_restored_until_it_is_recovered(
     until(lambda: daemon.alerts() == set())
 
 
+def test_a_linked_clone_is_restored_only_while_its_base_image_is_unchanged(rig, daemons):
+    base = rig.folder / "base.img"
+    rig.run_unprivileged("truncate", "-s", "16M", base)
+    [guest] = rig.boot("clone", base=base)
+    definition = guest.virsh("dumpxml", "--inactive")
+    daemon = daemons(rig.settings()).start()
+    visit(daemon, guest)
+    daemon.await_desktop("clone", power="asleep")
+    rig.virsh("define", "/dev/stdin", input=definition)  # which drops Rouse's metadata
+    daemon.cli("wake", "clone")
+    visit(daemon, guest)
+    daemon.await_desktop("clone", power="asleep")
+
+    base.write_bytes(b"patched".ljust(16 << 20))
+    assert "disks changed" in daemon.cli("wake", "clone", status=1)
+    guest.virsh("start", "--force-boot")
+    until(lambda: daemon.alerts() == {("clone", "saved-state-lost")})
+
+
+def test_a_guest_that_starts_with_the_host_is_saved_only_if_the_settings_opt_in(rig, daemons):
+    [guest] = rig.boot("desk")
+    guest.virsh("autostart")
+    daemon = daemons(rig.settings(), verbose=False).start()
+    visit(daemon, guest)
+    assert "autostart" in daemon.await_desktop("desk", cause="cannot-save")["reason"]
+    assert "virsh autostart --disable" in daemon.cli("check", "--host", status=1)
+    daemon.reload({"policy": {"save_unchecked_disks": True}})
+    daemon.await_desktop("desk", power="asleep")
+    assert "desk: Saving\n" in daemon.log() and "logged off" not in daemon.log()
+
+
 def test_observe_mode_does_nothing_by_itself_and_tells_what_it_would_have_saved(rig, daemons):
     [guest] = rig.boot("desk")
     definition = guest.virsh("dumpxml", "--inactive")

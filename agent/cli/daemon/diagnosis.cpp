@@ -59,8 +59,8 @@ Finding can_be_saved(const Patient& patient) {
     return {Ability::no, "It is transient. Make it persistent, with virsh define."};
   if (obstacle == SaveObstacle::refused)
     return {Ability::no,
-            "The hypervisor would not stop it safely, as under high availability. Take it out of that, or out of "
-            "Rouse's settings."};
+            "The hypervisor would not stop it safely, as under high availability or with changes to its definition "
+            "pending. End that, or take it out of Rouse's settings."};
   if (obstacle == SaveObstacle::passthrough) {
     return {patient.settings.after_logoff.action == StopAction::shutdown ? Ability::unknown : Ability::no,
             "It uses a host device, so it cannot be saved. With policy.after_logoff.action: shutdown it is stopped "
@@ -70,6 +70,11 @@ Finding can_be_saved(const Patient& patient) {
     return {Ability::no,
             "One of its disks is shared, is no plain file, or lies in a folder that Rouse may not enter. Open the "
             "folder, or set policy.save_unchecked_disks if nothing else ever uses that disk while it sleeps."};
+  }
+  if (obstacle == SaveObstacle::autostart && !patient.settings.save_unchecked_disks) {
+    return {Ability::no,
+            "It starts with the host, which would restore it with no check of its disks. Turn that off (virsh "
+            "autostart --disable, or qm set --onboot 0), or set policy.save_unchecked_disks."};
   }
   if (is_stopped(patient.guest.power)) return {};
   if (!patient.room || patient.room->free_bytes - patient.host.pacing.disk_reserve_bytes < patient.guest.memory_bytes) {

@@ -48,9 +48,10 @@ void require_sight(const boost::json::value& status, const std::filesystem::path
 
 int release_through(const std::filesystem::path& state_dir, bool as_json) {
   const DaemonClient client{state_dir};
-  const std::size_t total = sleepers(client).size();
+  const std::size_t asleep_before = sleepers(client).size();
   require_sight(client.post("release", {}), state_dir);
   boost::json::array left = sleepers(client);
+  const std::size_t total = std::max(asleep_before, left.size());
   {
     Progress progress;
     std::size_t fewest = left.size();

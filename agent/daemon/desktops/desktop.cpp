@@ -38,6 +38,11 @@ DesktopRecord Desktop::record() const {
           .proven_sources = static_cast<std::int64_t>(sightings.proven.to_ulong())};
 }
 
+Mark Desktop::mark() const {
+  if (lapsed_stop) return {lapsed_stop->began, lapsed_stop->saved_stamp, state.held_until, hold_note};
+  return {state.asleep_since, saved_stamp, state.held_until, hold_note};
+}
+
 bool Desktop::note_wake_request(Time now) {
   if (state.wake_requested) return false;
   state.wake_requested = true;

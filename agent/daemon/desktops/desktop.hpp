@@ -28,9 +28,10 @@ struct Shadow {
   Decision decision;
 };
 
-// A stop that did not come about in time, but may yet.
+// A stop that did not come about in time, but may yet. Its intent stays in the mark, so that a crash does not lose it.
 struct LapsedStop {
   Uptime until;
+  Time began;
   std::string saved_stamp;
 };
 
@@ -42,6 +43,7 @@ struct Desktop {
   const DesktopSettings* settings = nullptr;
   Sightings sightings;
   std::string agent_trouble;
+  Uptime last_agent_answer{};
   Verdict verdict;
   Uptime away_since{};
   std::optional<Uptime> last_connected;
@@ -99,7 +101,7 @@ struct Desktop {
   // Whether Rouse has anything to do with it.
   bool is_managed() const { return settings != nullptr || state.asleep_since || operation != Operation::none; }
   DesktopRecord record() const;
-  Mark mark() const { return {state.asleep_since, saved_stamp, state.held_until, hold_note}; }
+  Mark mark() const;
   SavedState saved_state() const { return {mark(), guest.memory_bytes, last_seen_saving}; }
   // Returns whether no request stood already.
   bool note_wake_request(Time now);

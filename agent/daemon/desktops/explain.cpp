@@ -32,6 +32,8 @@ const char* obstacle_in_words(SaveObstacle obstacle) {
   switch (obstacle) {
     case SaveObstacle::unchecked_disks:
       return "Rouse could not see a change to its disks while it slept (see policy.save_unchecked_disks)";
+    case SaveObstacle::autostart:
+      return "it starts with the host, which would restore it with no check of its disks; turn its autostart off";
     case SaveObstacle::passthrough: return "it uses a host device, and cannot be saved";
     case SaveObstacle::transient: return "it is transient, and would vanish if it stopped";
     default: return "the hypervisor would not stop it safely";

@@ -54,6 +54,7 @@ void Look::record(const Context& context, Desktop& desktop, const Answers& answe
     desktop.record_sighting(Source::agent,
                             {presence, answers.users.value_or(std::vector<std::string>{}), began, expires});
     desktop.agent_trouble = answers.agent_trouble;
+    if (answers.users) desktop.last_agent_answer = began;
   }
   if (asks_viewers) {
     const bool connected = answers.viewers == Presence::connected;
@@ -87,6 +88,7 @@ void refresh(const Context& context, Desktop& desktop, Now now) {
                   .job = running ? desktop.inspection.job : Job::none,
                   .obstacle = desktop.inspection.obstacle,
                   .memory_bytes = desktop.guest.memory_bytes,
+                  .on_huge_pages = desktop.guest.on_huge_pages,
                   .just_started = desktop.ready_since > now.uptime - 2 * context.settings.host.sample,
                   .disk_growth_bytes = desktop.activity.disk_growth_bytes()};
 }

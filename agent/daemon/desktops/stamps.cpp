@@ -65,8 +65,8 @@ std::string describe(StampChange change, const std::string& desktop_name) {
         desktop_name);
   }
   return fmt::format(
-      "Its definition changed after it was saved, though its disks did not. Undo the change, or restore it "
-      "as it was saved with \"rouse recover {} --keep\".",
+      "Its definition changed after it was saved, by an edit or an upgrade of the hypervisor, though its disks did "
+      "not. Undo the change, or restore it as it was saved with \"rouse recover {} --keep\".",
       desktop_name);
 }
 

@@ -137,7 +137,8 @@ class Stop : public std::enable_shared_from_this<Stop> {
       desktop_->saved_stamp = stamp;
       finish_stop(context_, *desktop_);
     } else if (desktop_->called_off) {
-      context_.journal.note(EventKind::action, desktop_.get(), "The save was aborted: it is wanted.");
+      context_.journal.note(EventKind::action, desktop_.get(),
+                            "The save did not finish: it is wanted. The hypervisor said: " + *failure);
     } else {
       fail_stop(context_, *desktop_, *failure);
     }

@@ -10,6 +10,7 @@ namespace rouse {
 namespace {
 
 constexpr std::size_t tracked_source_limit = 100'000;
+constexpr Duration first_gap = 30min;
 
 bool network_has(const std::string& network, const std::string& source) {
   namespace ip = boost::asio::ip;
@@ -54,16 +55,17 @@ Failure WakeGate::wake(const DesktopPtr& desktop, const std::string& source, con
     return std::nullopt;
   forget_old(now);
 
-  Times& unused = unused_[{source, desktop->guest.id}];
+  Times& unused = unused_[{source, desktop->guest.id, running}];
   drop_before(unused, std::max(now - 24h, desktop->last_connected.value_or(now - 24h) + 1ms));
-  if (std::ssize(unused) >= context.settings.wake.unused_per_day) {
+  if (const auto excess = std::ssize(unused) - context.settings.wake.unused_per_day; excess >= 0) {
     if (running) return std::nullopt;  // it is let in, but keeps nothing on
-    std::string text = fmt::format(
-        "{} woke it {} times in a day without a logon, and cannot wake it again until one "
-        "comes or that day has passed.",
-        source, unused.size());
+    // Safety rule 8: the address may be a gateway with the real user behind it, so it is slowed and not shut out.
+    const Duration gap = first_gap * (1 << std::min<std::ptrdiff_t>(excess, 3));
+    std::string text =
+        fmt::format("{} woke it {} times in a day without a logon. Until one comes, it may do so only every {}.",
+                    source, unused.size(), format_duration(gap));
     context.journal.raise(AlertKind::unused_wakes, desktop.get(), text);
-    return text;
+    if (now < unused.back() + gap) return text;
   }
   Times& starts = starts_[source];
   drop_before(starts, now - 1min);

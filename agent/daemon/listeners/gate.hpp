@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "agent/daemon/requests.hpp"
 
@@ -21,8 +22,9 @@ class WakeGate {
   void forget_old(Uptime now);
 
   Core& core_;
-  std::map<std::string, Times> starts_;                          // by source, in the last minute
-  std::map<std::pair<std::string, std::string>, Times> unused_;  // by source and desktop, in the last day
+  std::map<std::string, Times> starts_;  // by source, in the last minute
+  // In the last day, by source, desktop and whether that was running already.
+  std::map<std::tuple<std::string, std::string, bool>, Times> unused_;
   Uptime next_sweep_{};
 };
 

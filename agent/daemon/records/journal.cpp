@@ -28,7 +28,10 @@ void Journal::note(EventKind kind, const Desktop* desktop, const std::string& te
   const auto level = is_personal                ? spdlog::level::debug
                      : kind == EventKind::alert ? spdlog::level::warn
                                                 : spdlog::level::info;
-  spdlog::log(level, "{}{}{}", event.desktop, desktop != nullptr ? ": " : "", event.text);
+  // So does an action's reason, which follows the colon. The action itself is in the hypervisor's log too.
+  const bool hides_reason = kind == EventKind::action && !spdlog::should_log(spdlog::level::debug);
+  spdlog::log(level, "{}{}{}", event.desktop, desktop != nullptr ? ": " : "",
+              std::string_view{event.text}.substr(0, hides_reason ? event.text.find(':') : std::string::npos));
   if (webhook_.is_set() && (kind == EventKind::action || kind == EventKind::alert || kind == EventKind::resolved)) {
     webhook_.send(boost::json::serialize(boost::json::object{{"host", host_name()},
                                                              {"time", format_utc(event.at)},

@@ -31,11 +31,12 @@ enum class AlertKind {
   saved_state_lost,
   clock_not_set,
   unused_wakes,
+  backup_missed,
 };
 inline constexpr std::array alert_kind_names{"hypervisor-unreachable", "database-failing", "settings-refused",
                                              "training-failed",        "nothing-saved",    "stop-failing",
                                              "start-failing",          "restore-refused",  "saved-state-lost",
-                                             "clock-not-set",          "unused-wakes"};
+                                             "clock-not-set",          "unused-wakes",     "backup-missed"};
 
 struct Alert {
   Time since;

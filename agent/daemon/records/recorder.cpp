@@ -140,8 +140,7 @@ std::optional<Recorder::Logon> Recorder::update(Desktop& desktop, Time now) {
   std::optional<Logon> logon;
   if (connected && desktop.session) {
     const std::vector<std::string> users = connected_users(desktop);
-    const auto is_its_user = [&](const std::string& user) { return same_user(user, desktop.session->user); };
-    if (!users.empty() && std::ranges::none_of(users, is_its_user)) {
+    if (!users.empty() && !is_among(desktop.session->user, users)) {
       // A route sees a user before the guest can name them; otherwise another has taken over.
       if (desktop.session->user.empty()) {
         name_session(desktop, users.front());

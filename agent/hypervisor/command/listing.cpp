@@ -52,7 +52,7 @@ std::optional<Counters> listed_counters(const boost::json::object& entry) {
 
 Inspection listed_inspection(const boost::json::object& entry) {
   constexpr std::array jobs{"none", "backup", "migration", "other"};
-  constexpr std::array obstacles{"none", "unchecked-disks", "passthrough", "transient", "refused"};
+  constexpr std::array obstacles{"none", "unchecked-disks", "passthrough", "transient", "refused", "autostart"};
   const std::string job = field_text(entry, "job");
   const std::string obstacle = field_text(entry, "obstacle");
   return {job.empty() ? Job::none : parse_enum<Job>(job, jobs),

@@ -38,6 +38,7 @@ Definition parse_definition(const std::string& xml) {
   const auto devices = domain.child("devices");
   Definition definition;
   definition.memory_bytes = domain.child("memory").text().as_llong() * 1024;  // libvirt always writes KiB
+  definition.on_huge_pages = !domain.child("memoryBacking").child("hugepages").empty();
   definition.has_agent = !devices.select_node("channel/target[@name='org.qemu.guest_agent.0']").node().empty();
   definition.has_passthrough =
       !devices.select_node("hostdev[@type!='usb'] | interface[@type='hostdev']").node().empty();
@@ -48,6 +49,9 @@ Definition parse_definition(const std::string& xml) {
     definition.graphics.emplace_back(display.attribute("type").value());
   for (const auto& disk : devices.children("disk")) add_disk(definition.disks, disk);
   definition.mark = parse_mark(domain.child("metadata").child_value("rouse:mark"));
+  for (const auto& file : domain.child("metadata").child("chain:files").children()) {
+    definition.noted_chain.emplace_back(file.child_value());
+  }
   for (const char* harmless : {"title", "description", "metadata"}) domain.remove_child(harmless);
   definition.essentials = xml_text(domain);
   return definition;
@@ -56,6 +60,15 @@ Definition parse_definition(const std::string& xml) {
 std::string mark_element(const Mark& mark) {
   pugi::xml_document document;
   document.append_child("mark").text() = format_mark(mark).c_str();
+  return xml_text(document);
+}
+
+std::string chain_element(const Definition& live) {
+  pugi::xml_document document;
+  auto files = document.append_child("files");
+  for (const Disk& disk : live.disks) {
+    if (disk.target.empty() && disk.volume.empty()) files.append_child("file").text() = disk.path.c_str();
+  }
   return xml_text(document);
 }
 

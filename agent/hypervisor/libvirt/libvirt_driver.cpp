@@ -5,6 +5,7 @@
 #include <libvirt/virterror.h>
 
 #include <algorithm>
+#include <boost/interprocess/sync/interprocess_semaphore.hpp>
 #include <boost/json/parse.hpp>
 #include <span>
 
@@ -16,6 +17,11 @@
 
 namespace rouse::libvirt {
 namespace {
+
+// Adding a device or memory to a definition fires no event, so each is read again this often.
+constexpr Duration definition_shelf_life = 5min;
+// libvirtd has 20 workers for all its clients, and a start holds one until it is over.
+constexpr int most_starts_at_once = 12;
 
 Definition definition_of(virDomainPtr domain, unsigned flags) {
   return parse_definition(taken(virDomainGetXMLDesc(domain, flags)));
@@ -65,6 +71,12 @@ Job job_of(virDomainPtr domain, const Definition& live) {
   return Job::none;
 }
 
+bool starts_with_host(virDomainPtr domain) {
+  int autostart = 0;
+  checked(virDomainGetAutostart(domain, &autostart));
+  return autostart != 0;
+}
+
 std::set<std::string> with_saved_state(virConnectPtr connection) {
   virDomainPtr* domains = nullptr;
   const int count = checked(virConnectListAllDomains(connection, &domains, VIR_CONNECT_LIST_DOMAINS_MANAGEDSAVE));
@@ -105,9 +117,12 @@ class LibvirtDriver final : public Driver {
   std::vector<Guest> survey() override {
     const std::lock_guard lock{survey_mutex_};
     const auto subscription = subscribe();
-    if (surveyed_under_.lock() != subscription) defined_.clear();
+    if (const Uptime now = read_clocks().uptime; surveyed_under_.lock() != subscription || now >= defined_until_) {
+      defined_.clear();
+      defined_until_ = now + definition_shelf_life;
+    }
     surveyed_under_ = subscription;
-    for (const std::string& uuid : subscription->take_redefined()) defined_.erase(uuid);
+    for (const std::string& uuid : subscription->take_changed()) defined_.erase(uuid);
 
     const Connection connection = connections_.borrow();
     // Asked before and after, so that a save that ends or a restore that begins in between is not taken for a lost
@@ -127,6 +142,7 @@ class LibvirtDriver final : public Driver {
       Guest& guest = guests.emplace_back(as_defined(record->dom));
       guest.name = virDomainGetName(record->dom);
       guest.power = power_in(*record, saved.contains(guest.id));
+      guest.booted = !is_test() && was_booted(*record);
       if (guest.power == GuestPower::running) guest.counters = counters_in(*record);
     }
     return guests;
@@ -148,6 +164,8 @@ class LibvirtDriver final : public Driver {
                  return disk.shared || !can_stamp(path_of(disk, domain.connection()));
                })) {
       found.obstacle = SaveObstacle::unchecked_disks;
+    } else if (starts_with_host(domain)) {
+      found.obstacle = SaveObstacle::autostart;
     }
     return found;
   }
@@ -155,13 +173,14 @@ class LibvirtDriver final : public Driver {
   Stamp stamp(const std::string& id) override {
     const Domain domain{connections_, id};
     Definition defined = definition_of(domain, VIR_DOMAIN_XML_INACTIVE);
-    // The guest runs on the disks of its live or saved XML, which alone has the backing chains. Reading it also fails
-    // on an unfinished image, which a start would delete and boot past.
-    char* in_use = checked(virDomainHasManagedSaveImage(domain, 0)) == 1 ? virDomainManagedSaveGetXMLDesc(domain, 0)
-                                                                         : virDomainGetXMLDesc(domain, 0);
-    if (supported(in_use != nullptr))
-      std::ranges::move(parse_definition(taken(in_use)).disks, std::back_inserter(defined.disks));
+    // The guest runs on the disks of its live or saved XML. Reading that also fails on an unfinished image, which a
+    // start would delete and boot past.
+    const bool saved = checked(virDomainHasManagedSaveImage(domain, 0)) == 1;
+    char* xml = saved ? virDomainManagedSaveGetXMLDesc(domain, 0) : virDomainGetXMLDesc(domain, 0);
+    Definition in_use = supported(xml != nullptr) ? parse_definition(taken(xml)) : Definition{};
+    std::ranges::move(in_use.disks, std::back_inserter(defined.disks));
     std::set<std::string> paths;
+    if (saved) paths.insert(in_use.noted_chain.begin(), in_use.noted_chain.end());
     for (const Disk& disk : defined.disks) paths.insert(path_of(disk, domain.connection()));
     return stamp_files(std::move(defined.essentials), paths);
   }
@@ -188,7 +207,14 @@ class LibvirtDriver final : public Driver {
     ask_agent(id, fmt::format(R"({{"execute":"guest-set-time","arguments":{{"time":{}}}}})", now.count()));
   }
 
-  void save(const std::string& id) override { checked(virDomainManagedSave(Domain{connections_, id}, 0)); }
+  // libvirt leaves the backing files that it found by itself out of the saved XML. A note in the live XML goes into the
+  // image, where no change to the definition can remove it.
+  void save(const std::string& id) override {
+    const Domain domain{connections_, id};
+    checked(virDomainSetMetadata(domain, VIR_DOMAIN_METADATA_ELEMENT, chain_element(definition_of(domain, 0)).c_str(),
+                                 "chain", chain_namespace, VIR_DOMAIN_AFFECT_LIVE));
+    checked(virDomainManagedSave(domain, 0));
+  }
 
   void abort_save(const std::string& id) override {
     const Domain domain{connections_, id};
@@ -204,6 +230,8 @@ class LibvirtDriver final : public Driver {
   }
 
   Started start(const std::string& id) override {
+    start_turns_.wait();
+    const std::shared_ptr<void> turn{nullptr, [this](void*) { start_turns_.post(); }};
     const Domain domain{connections_, id};
     const bool was_saved = checked(virDomainHasManagedSaveImage(domain, 0)) == 1;
     checked(virDomainCreate(domain));
@@ -241,6 +269,7 @@ class LibvirtDriver final : public Driver {
     Definition definition = definition_of(domain, VIR_DOMAIN_XML_INACTIVE);
     return defined_[uuid] = {.id = uuid,
                              .memory_bytes = definition.memory_bytes,
+                             .on_huge_pages = definition.on_huge_pages,
                              .has_agent = definition.has_agent,
                              .macs = std::move(definition.macs),
                              .mark = std::move(definition.mark)};
@@ -262,6 +291,9 @@ class LibvirtDriver final : public Driver {
   std::mutex survey_mutex_;
   std::weak_ptr<Subscription> surveyed_under_;
   std::map<std::string, Guest> defined_;
+  Uptime defined_until_{};
+  // libstdc++'s std::counting_semaphore can sleep through a release.
+  boost::interprocess::interprocess_semaphore start_turns_{most_starts_at_once};
 };
 
 }  // namespace

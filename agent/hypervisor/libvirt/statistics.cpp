@@ -44,6 +44,11 @@ GuestPower power_in(const virDomainStatsRecord& record, bool has_saved_state) {
   }
 }
 
+bool was_booted(const virDomainStatsRecord& record) {
+  return total_of(record, "state.state").sum == VIR_DOMAIN_RUNNING &&
+         total_of(record, "state.reason").sum == VIR_DOMAIN_RUNNING_BOOTED;
+}
+
 std::optional<Counters> counters_in(const virDomainStatsRecord& record) {
   const Total cpu = total_of(record, "cpu.time");
   // On an overloaded host a busy guest gets little CPU, so the time for which it wanted one counts too.

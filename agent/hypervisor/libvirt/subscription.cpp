@@ -18,7 +18,7 @@ struct Subscription::Heard {
     Heard& heard = in(opaque);
     const std::string uuid = uuid_of(domain);
     const std::lock_guard lock{heard.mutex};
-    if (event == VIR_DOMAIN_EVENT_DEFINED || event == VIR_DOMAIN_EVENT_UNDEFINED) heard.redefined.insert(uuid);
+    heard.changed.insert(uuid);
     if (event == VIR_DOMAIN_EVENT_STOPPED && heard.displays.erase(uuid) > 0)
       heard.events.viewers(uuid, Presence::unknown);
     heard.events.changed();
@@ -53,7 +53,7 @@ struct Subscription::Heard {
 
   std::mutex mutex;
   DriverEvents events;
-  std::set<std::string> redefined;
+  std::set<std::string> changed;
   std::map<std::string, Display> displays;
 };
 
@@ -81,9 +81,9 @@ void Subscription::subscribe(int event, virConnectDomainEventGenericCallback cal
                                                                 new std::shared_ptr{heard_}, Heard::release)));
 }
 
-std::set<std::string> Subscription::take_redefined() {
+std::set<std::string> Subscription::take_changed() {
   const std::lock_guard lock{heard_->mutex};
-  return std::exchange(heard_->redefined, {});
+  return std::exchange(heard_->changed, {});
 }
 
 Presence Subscription::viewers(const std::string& uuid, const std::function<std::size_t()>& count_clients) {

@@ -16,8 +16,8 @@ class Subscription {
   ~Subscription();
 
   bool alive() const { return virConnectIsAlive(connection_.get()) == 1; }
-  // The domains that were defined anew since the last call.
-  std::set<std::string> take_redefined();
+  // The domains that were defined anew, started or stopped since the last call.
+  std::set<std::string> take_changed();
 
   // Events cannot tell of viewers from before this connection, so that there are none takes `count_clients`, which is
   // asked only until it has said so.

@@ -201,8 +201,10 @@ class Chaos {
   void arrive(SimGuest& guest) {
     people_[guest.name].waiting = true;
     const DesktopPtr target = desktop(guest);
-    if (target && !hypervisor().is_ready(guest) && !request_wake(*simulation_.core, target, {"a broker"}) &&
-        target->state.wake_requested) {
+    const bool asks = target && !hypervisor().is_ready(guest);
+    if (asks && request_wake(*simulation_.core, target, {"a broker"})) {
+      referee_.check_refusal(guest);
+    } else if (asks && target->state.wake_requested) {
       simulation_.core->context().store.write([](Database&) {},
                                               [this, &guest](const Failure& failure) {
                                                 if (!failure && is_stopped(guest.power))

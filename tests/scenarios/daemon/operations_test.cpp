@@ -63,6 +63,68 @@ TEST_CASE("a shutdown that takes half an hour is still Rouse's own") {
   CHECK(sim.desktop("desk")->power() == Power::asleep);
 }
 
+TEST_CASE("a slow shutdown is still Rouse's own after two crashes") {
+  Simulation sim{{"desk"}, "policy.after_logoff.action: shutdown"};
+  sim.hypervisor->save_time = 30min;
+  sim.visit_all();
+  for (int crashes = 0; crashes < 2; ++crashes) {
+    sim.run(15min);
+    sim.crash();
+    sim.start();
+  }
+  sim.run(1h);
+  CHECK(sim.desktop("desk")->power() == Power::asleep);
+}
+
+TEST_CASE("a user whose own shutdown installs updates for half an hour can still wake their desktop") {
+  Simulation sim{{"users", "admins"}, "policy.after_logoff.action: none"};
+  sim.visit_all();
+  sim.guest("users").logged_on = {"user1"};
+  sim.run(1h);
+  for (const char* name : {"users", "admins"}) sim.guest(name).ready_at = Uptime::max();
+  sim.run(30min);
+  for (const char* name : {"users", "admins"}) sim.hypervisor->set_power(sim.guest(name), GuestPower::shut_down);
+  sim.run(1h);
+  CHECK_FALSE(sim.wake("users", false));
+  CHECK(sim.wake("admins", false) == "an admin stopped it");
+}
+
+TEST_CASE("a backup window that finds no memory for a desktop is an alert, and huge pages need none") {
+  Simulation sim{{"plain", "huge"}, "backups: 14:00-15:00"};
+  sim.guest("huge").on_huge_pages = true;
+  sim.visit_all();
+  sim.run(1h);
+  sim.load = {HostState::light, std::int64_t{1} << 20, std::int64_t{64} << 30};
+  sim.run_until(monday + 14h + 10min);
+  CHECK(sim.cause("plain") == "no-memory");
+  CHECK(sim.cause("huge") == "backup-window");
+  CHECK(sim.has_alert(AlertKind::backup_missed));
+  sim.run(1h);
+  CHECK_FALSE(sim.has_alert(AlertKind::backup_missed));
+}
+
+TEST_CASE("a stop of the daemon aborts a save that it cannot wait for") {
+  Simulation sim{{"desk"}};
+  sim.hypervisor->save_time = 10min;
+  sim.visit_all();
+  std::optional<GuestPower> at_exit;
+  sim.runtime.later(11min, [&] { sim.core->wind_down([&] { at_exit = sim.guest("desk").power; }); });
+  sim.run(13min);
+  CHECK(at_exit == GuestPower::running);
+}
+
+TEST_CASE("a commit that outlasts its deadline is applied once") {
+  Simulation sim{{"desk"}};
+  sim.run(1s);
+  int applied = 0;
+  sim.core->context().store.write([&](Database&) {
+    if (++applied == 1) sim.runtime.spend(2min);
+  });
+  sim.run(5min);
+  CHECK(applied == 1);
+  CHECK_FALSE(sim.core->context().store.trouble());
+}
+
 TEST_CASE("a monitor's service account does not keep a desktop awake") {
   Simulation sim{{"desk"}, "presence: {ignore_users: [monitor]}"};
   sim.visit_all();
@@ -219,7 +281,7 @@ TEST_CASE("a morning's crowd starts a few at a time, by the host's state, and is
   }
 }
 
-TEST_CASE("an address that keeps waking a desktop to which nobody comes is ignored, and others are not") {
+TEST_CASE("an address that keeps waking a desktop to which nobody comes is slowed, and others are not") {
   Simulation sim{{"desk"}, "wake: {via: [api], allow: [192.0.2.0/24]}"};
   WakeGate gate{*sim.core};
   sim.visit_all();
@@ -229,11 +291,33 @@ TEST_CASE("an address that keeps waking a desktop to which nobody comes is ignor
     gate.wake(sim.desktop("desk"), "192.0.2.66", "a test");
     sim.run(1min);
   }
-  CHECK(sim.core->ledger().recent().asleep_hours > 8.9);
+  CHECK(sim.core->ledger().recent().asleep_hours > 8);
   CHECK(sim.has_alert(AlertKind::unused_wakes));
   CHECK_FALSE(gate.wake(sim.desktop("desk"), "192.0.2.7", "a test"));
   sim.run(1s);
   CHECK_FALSE(sim.sleeps("desk"));
+}
+
+TEST_CASE(
+    "a user behind a gateway that was slowed gets in after a wait, and knocks on a running desktop do not count") {
+  Simulation sim{{"desk"}, "wake: {via: [api], allow: [192.0.2.1], unused_per_day: 2}"};
+  WakeGate gate{*sim.core};
+  const auto knock = [&] { return gate.wake(sim.desktop("desk"), "192.0.2.1", "a test"); };
+  sim.visit_all();
+  request_hold(*sim.core, sim.desktop("desk"), 2h, "", ignore_result);
+  for (int round = 0; round < 5; ++round) {
+    sim.run(20min);
+    CHECK_FALSE(knock());
+  }
+  for (int round = 0; round < 2; ++round) {
+    sim.run(1h);
+    REQUIRE(sim.sleeps("desk"));
+    CHECK_FALSE(knock());
+  }
+  sim.run(20min);
+  CHECK(knock());
+  sim.run(10min);
+  CHECK_FALSE(knock());
 }
 
 TEST_CASE("one address can start only so many desktops a minute") {

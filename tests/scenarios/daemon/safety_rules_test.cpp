@@ -154,7 +154,8 @@ TEST_CASE("rule 5: a boot in place of a restore is an alert") {
   sim.visit_all();
   sim.run(1h);
   sim.guest("desk").power = GuestPower::stopped;
-  sim.wake("desk");
+  SUBCASE("by Rouse") { sim.wake("desk"); }
+  SUBCASE("by someone else") { sim.hypervisor->set_power(sim.guest("desk"), GuestPower::running); }
   sim.run(1min);
   CHECK(sim.has_alert(AlertKind::saved_state_lost));
 }

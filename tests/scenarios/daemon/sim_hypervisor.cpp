@@ -41,7 +41,7 @@ void SimHypervisor::set_power(SimGuest& guest, GuestPower power) {
     guest.totals = {};
     guest.counted_at = runtime_.now().uptime;
     guest.ready_at = guest.counted_at + start_time;
-    guest.clock_is_right = guest.power != GuestPower::saved;
+    guest.booted = guest.clock_is_right = guest.power != GuestPower::saved;
   }
   if (is_stopped(power) != is_stopped(guest.power)) write_disk(guest);
   if (power == GuestPower::saved) guest.saved_disk_version = guest.disk_version;
@@ -67,7 +67,9 @@ std::vector<Guest> SimHypervisor::survey() {
                       .name = guest.name,
                       .power = guest.power,
                       .memory_bytes = guest.memory_bytes,
+                      .on_huge_pages = guest.on_huge_pages,
                       .has_agent = guest.agent != SimAgent::absent,
+                      .booted = guest.booted && guest.power == GuestPower::running,
                       .mark = guest.mark});
     if (guest.power == GuestPower::running && guest.has_figures) listed.back().counters = guest.totals;
   }

@@ -14,6 +14,7 @@ struct SimGuest {
   std::string name;
   GuestPower power = GuestPower::running;
   std::int64_t memory_bytes = std::int64_t{1} << 30;
+  bool on_huge_pages = false;
   bool on_this_host = true;
   std::optional<Mark> mark;
   SimAgent agent = SimAgent::honest;
@@ -29,6 +30,7 @@ struct SimGuest {
   Counters totals;
   Uptime counted_at{};
   Uptime ready_at{};
+  bool booted = true;
   bool clock_is_right = true;
   bool abort_asked = false;
   bool stopped_by_rouse = false;
