@@ -76,7 +76,8 @@ class Chaos {
   }
 
   std::string yaml() const {
-    constexpr std::array forecasts{"schedule", "timeout", "usual-time"};
+    constexpr std::array forecasts{"schedule", "timeout", "usual-time", "history",
+                                   "schedule", "blend",   "timeout",    "usual-time"};
     return fmt::format(
         "mode: {}\npresence: {{poll: 5m}}\npolicy.forecast: {}\nretention: {{journal: 2d, history: 520w}}\n"
         "patching: Wed 22:00-02:00\ndesktops: [{{match: '*-shutdown', after_logoff: {{action: shutdown}}}}, '[!s]*']",
@@ -122,6 +123,10 @@ class Chaos {
     };
     spells("outages", 6 * 24h, 3min, [this](bool out) { hypervisor().reachable = !out; });
     spells("flaky spells", 4 * 24h, 1h, [this](bool flaky) { flaky_ = flaky; });
+    spells("slow spells", 4 * 24h, 6h, [this](bool slow) {
+      hypervisor().save_time = slow ? 40s : 10s;
+      hypervisor().start_time = slow ? 45s : 2s;
+    });
     spells("database failures", 10 * 24h, 30min, [this](bool failing) {
       simulation_.database->exec(failing ? "PRAGMA query_only = 1" : "PRAGMA query_only = 0");
     });
