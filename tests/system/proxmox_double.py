@@ -17,6 +17,7 @@ from daemon import merged
 from rig import QUICK_SETTINGS
 
 TOKEN = "rouse@pve!host=0c5e8f5a-0000-4000-8000-000000000001"
+TOKEN_ID = TOKEN.split("=")[0]
 NODE = socket.gethostname().split(".")[0]
 SAVED_KEYS = ("vmstate", "runningmachine", "runningcpu")
 
@@ -46,6 +47,7 @@ class Vm:
                        "net0": f"virtio=BC:24:11:00:{vmid // 256:02X}:{vmid % 256:02X},bridge=vmbr0", **config}
         self.pending, self.users, self.figures = {}, [], {}
         self.qemu = "running"  # QEMU's own state, or None with no process
+        self.started = time.time()
         self.ha = self.ignores_shutdown = self.save_fails = self.restored = False
 
     def log_on(self):
@@ -60,6 +62,7 @@ class Vm:
                **{key: self.config[key] for key in ("lock", "template") if key in self.config}}
         if self.qemu:
             row.update({"status": "running", "qmpstatus": self.qemu, "pid": 4000 + self.vmid, "cpu": 0.002,
+                        "uptime": int(time.time() - self.started),
                         "running-qemu": "9.2.0", "blockstat": {"scsi0": {}}, "nics": {f"tap{self.vmid}i0": {}}})
             row = merged(row, self.figures)
         return row
@@ -115,7 +118,7 @@ class Vm:
             raise Refusal(f"VM {self.vmid} already running")
         self.restored = "vmstate" in self.config
         self.drop("lock", *SAVED_KEYS)
-        self.qemu = "running"
+        self.qemu, self.started = "running", time.time()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -150,6 +153,7 @@ class Proxmox(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.folder, self.vms, self.tasks, self.requests = folder, {}, {}, []
         self.quorate, self.available, self.task_result, self.lost_polls, self.connections = True, 1 << 40, "OK", 0, 0
+        self.audits = True  # whether the token has Sys.Audit on the node
         self.certificate, key = make_certificate(folder)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(self.certificate, key)
@@ -186,6 +190,10 @@ class Proxmox(ThreadingHTTPServer):
     def serve(self, method, path, form):
         if path == "qemu" and form == {"full": "1"}:
             return [vm.status() for vm in self.vms.values()]
+        if path == "/api2/json/access/permissions" and form == {"path": f"/nodes/{NODE}"}:
+            return {form["path"]: {"Sys.Audit": 0} if self.audits else {}}  # the value says whether it propagates
+        if path == "tasks":
+            return self.list_tasks(form)
         if path == "storage/local-lvm/status":
             return {"active": 1, "enabled": 1, "content": "rootdir,images", "avail": self.available}
         if found := re.fullmatch("storage/local/content/([^/]+)", path):
@@ -224,9 +232,21 @@ class Proxmox(ThreadingHTTPServer):
             return self.begin_task(call.split("/")[1], vm, form)
         raise Refusal(f"Method '{call}' not implemented", 501)
 
+    def list_tasks(self, form):
+        return [task for upid, task in reversed(list(self.tasks.items()))
+                if (self.audits or upid.endswith(f":{TOKEN_ID}:")) and task["id"] == form["vmid"]
+                and task["starttime"] >= int(form["since"]) and ("endtime" in task or form.get("source") == "all")]
+
+    def note_task(self, kind, vm, user="root@pam", ended_ago=None):
+        """A task that is running, unless it ended so many seconds ago."""
+        upid = f"UPID:{NODE}:{len(self.tasks):08X}:0:0:{kind}:{vm.vmid}:{user}:"
+        then = int(time.time()) - (ended_ago or 0)
+        self.tasks[upid] = {"upid": upid, "type": kind, "id": str(vm.vmid), "starttime": then,
+                            **({"status": "running"} if ended_ago is None else {"status": "OK", "endtime": then})}
+        return upid
+
     def begin_task(self, action, vm, form):
-        upid = f"UPID:{NODE}:{len(self.tasks):08X}:0:0:qm{action}:{vm.vmid}:rouse@pve!host:"
-        self.tasks[upid] = {"status": "running", "type": f"qm{action}"}
+        upid = self.note_task(f"qm{action}", vm, TOKEN_ID)
 
         def work():
             try:
@@ -234,6 +254,7 @@ class Proxmox(ThreadingHTTPServer):
                 result = self.task_result
             except Refusal as refusal:
                 result = str(refusal)
-            self.tasks[upid] = {**self.tasks[upid], "status": "stopped", "exitstatus": result}
+            self.tasks[upid] = {**self.tasks[upid], "status": "stopped", "exitstatus": result,
+                                "endtime": int(time.time())}
         threading.Timer(0.05, work).start()
         return upid

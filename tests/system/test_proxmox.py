@@ -72,6 +72,69 @@ def test_no_shutdown_forces_a_guest_off(node, daemons):
     assert managed.qemu == deaf.qemu == "running"
 
 
+def stop_while_in_use(node, daemons, tasks):
+    """Stops each desktop under its user, after root's task for it. Returns those that a broker can then wake."""
+    vms = [node.add(name) for name in tasks]
+    for vm in vms:
+        vm.started -= 7200
+        vm.log_on()
+    daemon = daemons(node.settings()).start()
+    for vm in vms:
+        daemon.await_desktop(vm.name, presence="connected")
+        if task := tasks[vm.name]:
+            node.note_task(task[0], vm, ended_ago=task[1])
+        vm.qemu = None
+    for name in tasks:
+        daemon.await_desktop(name, power="off")
+    answers = {name: daemon.call("POST", f"desktops/{name}/wake?wait=1m", token=daemon.token("broker"))
+               for name in tasks}
+    assert all(status == 200 or "an admin stopped it" in answer["error"] for status, answer in answers.values())
+    return {vm.name for vm in vms if vm.qemu}
+
+
+def test_a_broker_wakes_what_its_user_shut_down_and_not_what_an_admin_stopped(node, daemons):
+    users = {"no-task": None, "viewed": ("vncproxy", None), "asked-long-ago": ("qmshutdown", 5000)}
+    admins = {"stopped": ("qmstop", 0), "still-asking": ("qmshutdown", None), "slow-to-obey": ("qmshutdown", 600),
+              "ha": ("hastop", 0), "migrated": ("qmigrate", 0), "rolled-back": ("qmrollback", None)}
+    assert stop_while_in_use(node, daemons, users | admins) == set(users)
+
+
+def test_a_token_that_cannot_see_others_tasks_takes_every_stop_for_an_admins(node, daemons):
+    node.audits = False
+    assert stop_while_in_use(node, daemons, {"no-task": None, "stopped": ("qmstop", 0)}) == set()
+
+
+def test_an_admins_stop_before_the_guest_last_started_does_not_count(node, daemons):
+    vm = node.add("desk")
+    node.note_task("qmstop", vm, ended_ago=60)
+    vm.log_on()
+    daemon = daemons(node.settings()).start()
+    daemon.await_desktop("desk", presence="connected")
+    vm.qemu = None
+    assert "its user shut it down" in daemon.await_desktop("desk", power="off")["reason"]
+
+
+def test_after_a_shutdown_timed_out_a_late_one_is_rouses_own_and_an_admins_stop_is_not(node, daemons):
+    slow, stopped = node.add("slow"), node.add("stopped")
+    slow.ignores_shutdown = stopped.ignores_shutdown = True
+    daemon = daemons(node.settings(SHUT_DOWN)).start()
+    visit(daemon, slow, stopped)
+    for name in ["slow", "stopped"]:
+        daemon.await_desktop(name, cause="stop-backing-off", power="running", asleep_since=None)
+    node.note_task("qmstop", stopped, ended_ago=0)
+    stopped.qemu = slow.qemu = None
+    daemon.await_desktop("slow", power="asleep")
+    daemon.await_desktop("stopped", power="off", asleep_since=None, timeout=10)
+
+
+def test_a_guest_that_starts_at_boot_is_not_saved(node, daemons):
+    vms = node.add("boots", onboot=1), node.add("plain", onboot=0)
+    daemon = daemons(node.settings()).start()
+    visit(daemon, *vms)
+    daemon.await_desktop("plain", power="asleep")
+    daemon.await_desktop("boots", cause="cannot-save", power="running", timeout=10)
+
+
 def test_a_failed_task_is_a_failure_though_its_status_is_200(node, daemons):
     vm = node.add("desk")
     vm.save_fails = True

@@ -20,7 +20,19 @@ Config fetch_config(Client& client, const std::string& vmid) {
   return parse_config(vmid, client.get("qemu/" + vmid + "/config?current=1").as_object());
 }
 
+GuestPower Census::power_of(Client& client, const boost::json::object& status, Known& known, Time now) {
+  const GuestPower power = power_in(status, known.config);
+  if (power == GuestPower::running) {
+    known.run = {now - Duration{static_cast<std::int64_t>(field_amount(status, "uptime").value_or(0))}, now};
+  } else if (is_stopped(power) && known.run) {
+    known.shut_down = power == GuestPower::stopped && ended_from_inside(client, field_text(status, "vmid"), *known.run);
+    known.run.reset();
+  }
+  return power == GuestPower::stopped && known.shut_down ? GuestPower::shut_down : power;
+}
+
 std::vector<Guest> Census::take(Client& client) {
+  const Time asked_at = read_clocks().time;
   const boost::json::value listed = client.get("qemu?full=1");
   const Uptime now = read_clocks().uptime;
   int rereadings = 0;
@@ -41,7 +53,7 @@ std::vector<Guest> Census::take(Client& client) {
     Guest& guest =
         guests.emplace_back(Guest{.id = known.config.id,
                                   .name = field_text(status, "name"),
-                                  .power = power_in(status, known.config),
+                                  .power = power_of(client, status, known, asked_at),
                                   .memory_bytes = static_cast<std::int64_t>(field_amount(status, "maxmem").value_or(0)),
                                   .has_agent = known.config.has_agent,
                                   .macs = known.config.macs,

@@ -2,6 +2,7 @@
 
 #include "agent/hypervisor/proxmox/client.hpp"
 #include "agent/hypervisor/proxmox/status.hpp"
+#include "agent/hypervisor/proxmox/stop_cause.hpp"
 
 namespace rouse::proxmox {
 
@@ -19,7 +20,11 @@ class Census {
     std::string read_under;  // the parts of the status that change with it
     Uptime read_at{};
     CounterMeter meter;
+    std::optional<Run> run;  // until its end has been explained
+    bool shut_down = false;  // whether the last one ended from inside
   };
+
+  static GuestPower power_of(Client& client, const boost::json::object& status, Known& known, Time now);
 
   std::map<std::string, Known> known_;  // by VMID
 };

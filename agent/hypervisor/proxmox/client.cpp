@@ -17,19 +17,19 @@ namespace {
 
 // A task goes on while pveproxy restarts, as it does each night.
 constexpr Duration longest_silence = 1min;
+constexpr std::string_view token_scheme = "PVEAPIToken=";
 
 std::string this_node() { return host_name().substr(0, host_name().find('.')); }
 
 // Read for each call, so that a new token needs no restart.
-std::string authorization_from(const std::filesystem::path& file) {
-  constexpr std::string_view scheme = "PVEAPIToken=";
+std::string api_token_in(const std::filesystem::path& file) {
   std::string token{trimmed(read_file(file, 4096))};
-  if (token.starts_with(scheme)) token.erase(0, scheme.size());
+  if (token.starts_with(token_scheme)) token.erase(0, token_scheme.size());
   const bool one_word = std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; });
   if (!one_word || token.find('=', token.find('!', token.find('@'))) == std::string::npos) {
     throw std::runtime_error(file.string() + ": expected one line of the form USER@REALM!NAME=SECRET");
   }
-  return fmt::format("Authorization: {}{}", scheme, token);
+  return token;
 }
 
 std::string encoded_form(const Form& form) {
@@ -59,12 +59,29 @@ Client::Client(ProxmoxSettings settings) : settings_(std::move(settings)) {
 
 bool Client::is_local() const { return settings_.node == this_node(); }
 
-boost::json::value Client::get(const std::string& path, Millis deadline) { return call("GET", path, {}, deadline); }
+std::string Client::node_path() const { return "/nodes/" + url_encoded(settings_.node); }
 
-void Client::put(const std::string& path, const Form& form) { call("PUT", path, form, usual_deadline); }
+bool Client::holds(const std::string& privilege) {
+  const boost::json::value by_path = call("GET", "/access/permissions?path=" + node_path(), {}, usual_deadline);
+  const boost::json::value* held = by_path.as_object().if_contains(node_path());
+  return held != nullptr && held->as_object().contains(privilege);
+}
+
+bool Client::began(const std::string& task) const {
+  const std::string token = api_token_in(settings_.token_file);
+  return task.ends_with(":" + token.substr(0, token.rfind('=')) + ":");
+}
+
+boost::json::value Client::get(const std::string& path, Millis deadline) {
+  return call("GET", node_path() + "/" + path, {}, deadline);
+}
+
+void Client::put(const std::string& path, const Form& form) {
+  call("PUT", node_path() + "/" + path, form, usual_deadline);
+}
 
 void Client::run_task(const std::string& path, const Form& form, Millis limit) {
-  const std::string task{call("POST", path, form, usual_deadline).as_string()};
+  const std::string task{call("POST", node_path() + "/" + path, form, usual_deadline).as_string()};
   boost::json::object status;
   Uptime heard = read_clocks().uptime;
   const bool ended = await_within(limit, [&] {
@@ -102,8 +119,8 @@ boost::json::value Client::call(const char* method, const std::string& path, con
   {
     HttpTransfer transfer{
         {.method = method,
-         .url = fmt::format("{}/api2/json/nodes/{}/{}", settings_.url, url_encoded(settings_.node), path),
-         .headers = {authorization_from(settings_.token_file)},
+         .url = settings_.url + "/api2/json" + path,
+         .headers = {fmt::format("Authorization: {}{}", token_scheme, api_token_in(settings_.token_file))},
          .body = encoded_form(form),
          .deadline = deadline,
          .ca_file = settings_.ca_file}};

@@ -20,6 +20,11 @@ class Client {
   // Whether the node's files are this host's.
   bool is_local() const;
 
+  // Whether the token has this privilege on the node.
+  bool holds(const std::string& privilege);
+  // Whether the task with this UPID was begun with the token.
+  bool began(const std::string& task) const;
+
   boost::json::value get(const std::string& path, Millis deadline = usual_deadline);
   void put(const std::string& path, const Form& form);
   // Posts, and waits for the task that this began. Its failure comes with HTTP status 200.
@@ -30,6 +35,8 @@ class Client {
   static constexpr Millis usual_deadline = 35s;
   using Connection = std::shared_ptr<void>;
 
+  std::string node_path() const;
+  // Its path starts at the API's root.
   boost::json::value call(const char* method, const std::string& path, const Form& form, Millis deadline);
   Connection borrow();
 

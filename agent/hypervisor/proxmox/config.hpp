@@ -14,6 +14,7 @@ struct Config {
   std::string notes;
   bool has_saved_state = false;
   bool has_agent = false;
+  bool starts_at_boot = false;  // which restores a saved state without Rouse's check of the disks
   bool has_passthrough = false;
   bool has_shared_disk = false;
   std::vector<std::string> macs;

@@ -16,8 +16,6 @@ constexpr Duration longest_save = 55min;
 constexpr Duration longest_start = 10min;
 constexpr Duration shutdown_timeout = 100s;
 constexpr Duration longest_settling = 2min;
-// For this long after the request, a guest that stops is taken to have obeyed it.
-constexpr Duration shutdown_memory = 15min;
 // A state's volume takes twice the guest's memory, and this much for its devices.
 constexpr std::int64_t device_state_bytes = 500 << 20;
 
@@ -31,14 +29,8 @@ class ProxmoxDriver final : public Driver {
   explicit ProxmoxDriver(HypervisorSettings settings) : settings_(std::move(settings)), client_(settings_.proxmox) {}
 
   std::vector<Guest> survey() override {
-    const std::lock_guard census_lock{census_mutex_};
-    std::vector<Guest> guests = census_.take(client_);
-    const std::lock_guard lock{shutdowns_mutex_};
-    std::erase_if(shutdowns_, [](const auto& asked) { return read_clocks().uptime - asked.second > shutdown_memory; });
-    for (Guest& guest : guests) {
-      if (guest.power == GuestPower::stopped && shutdowns_.contains(guest.id)) guest.power = GuestPower::shut_down;
-    }
-    return guests;
+    const std::lock_guard lock{census_mutex_};
+    return census_.take(client_);
   }
 
   SaveRoom save_room() override {
@@ -59,9 +51,9 @@ class ProxmoxDriver final : public Driver {
       found.obstacle = SaveObstacle::refused;
     } else if (config.has_passthrough) {
       found.obstacle = SaveObstacle::passthrough;
-    } else if (config.has_shared_disk || !std::ranges::all_of(disks_of(config), [](const std::string& disk) {
-                 return disk.starts_with('/') && can_stamp(disk);
-               })) {
+    } else if (config.starts_at_boot || config.has_shared_disk ||
+               !std::ranges::all_of(disks_of(config),
+                                    [](const std::string& disk) { return disk.starts_with('/') && can_stamp(disk); })) {
       found.obstacle = SaveObstacle::unchecked_disks;
     }
     return found;
@@ -100,10 +92,6 @@ class ProxmoxDriver final : public Driver {
     if (is_highly_available(id)) {
       throw std::runtime_error("it is under high availability, which would force it off after the timeout");
     }
-    {
-      const std::lock_guard lock{shutdowns_mutex_};
-      shutdowns_[id] = read_clocks().uptime;
-    }
     client_.run_task(path_of(id, "status/shutdown"),
                      {{"forceStop", "0"}, {"timeout", std::to_string(shutdown_timeout.count())}}, 2 * shutdown_timeout);
   }
@@ -113,8 +101,6 @@ class ProxmoxDriver final : public Driver {
     client_.run_task(path_of(id, "status/start"), {}, longest_start);
     // Under high availability the task only hands the request on.
     await_status(id, "running");
-    const std::lock_guard lock{shutdowns_mutex_};
-    shutdowns_.erase(id);
     return was_saved ? Started::restored : Started::booted;
   }
 
@@ -174,8 +160,6 @@ class ProxmoxDriver final : public Driver {
   Client client_;
   std::mutex census_mutex_;
   Census census_;
-  std::mutex shutdowns_mutex_;
-  std::map<std::string, Uptime> shutdowns_;  // when each was asked for
 };
 
 }  // namespace
