@@ -18,6 +18,8 @@ using boost::system::error_code;
 
 constexpr int relay_limit = 4096;
 constexpr int waiting_limit_per_source = 128;
+constexpr std::size_t hung_up_limit = 128;
+constexpr std::size_t relay_buffer_bytes = 32 << 10;
 constexpr Duration time_to_speak = 10s;
 constexpr Duration shortest_visit = 5s;     // a scanner that knows the greeting has gone by then
 constexpr Duration time_to_connect = 6min;  // a wake, and then the guest's service coming up
@@ -50,10 +52,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
     ++relays_.waiting[source_];
   }
   Relay(const Relay&) = delete;
-  ~Relay() {
-    --relays_.total;
-    if (!relaying_) end_waiting();
-  }
+  ~Relay() { close(); }
 
   void await_greeting() {
     close_after(time_to_speak);
@@ -61,6 +60,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
     error_code error;
     if (is_vnc())
       asio::write(client_.socket, asio::buffer(vnc_version), error);  // an empty send buffer takes it at once
+    std::ignore = client_.socket.non_blocking(true, error);
     const std::string_view greeting = greetings.at(static_cast<std::size_t>(*front_.protocol));
     client_.buffer.resize(512);
     asio::async_read(client_.socket, asio::buffer(client_.buffer),
@@ -86,7 +86,10 @@ class Relay : public std::enable_shared_from_this<Relay> {
     });
   }
 
+  // A wait for the desktop may keep this object for minutes more, so its places are given back here.
   void close() {
+    end_waiting();
+    if (client_.socket.is_open()) --relays_.total;
     error_code ignored;
     std::ignore = client_.socket.close(ignored);
     std::ignore = guest_.socket.close(ignored);
@@ -99,9 +102,35 @@ class Relay : public std::enable_shared_from_this<Relay> {
       return spdlog::debug("{}: Its front turned a client away: {}", printable(name_), printable(*refusal));
     }
     close_after(time_to_connect);
+    watch_client();
     await_ready(relays_.core, desktop_, time_to_connect, [self = shared_from_this()](const Failure& failure) {
       if (!failure) self->connect();
     });
+  }
+
+  // Keeps what a waiting client sends, since its hanging up shows only behind that.
+  void watch_client() {
+    client_.socket.async_wait(tcp::socket::wait_read, [weak = weak_from_this()](error_code cancelled) {
+      if (const auto self = weak.lock(); self && !cancelled && self->waiting_) self->hear_client();
+    });
+  }
+
+  void hear_client() {
+    error_code error;
+    asio::read(client_.socket, asio::dynamic_buffer(client_.buffer, relay_buffer_bytes), error);
+    if (error == asio::error::would_block) return watch_client();
+    if (error) note_hang_up();
+  }
+
+  // It may have closed only its sending side and still want the answer, so it is kept until others push it out.
+  void note_hang_up() {
+    end_waiting();
+    relays_.hung_up.emplace_back([weak = weak_from_this()] {
+      if (const auto self = weak.lock(); self && !self->relaying_) self->close();
+    });
+    if (relays_.hung_up.size() <= hung_up_limit) return;
+    relays_.hung_up.front()();
+    relays_.hung_up.pop_front();
   }
 
   void connect() {
@@ -133,7 +162,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   }
 
   void receive(End& from, End& to) {
-    from.buffer.resize(32 << 10);
+    from.buffer.resize(relay_buffer_bytes);
     from.socket.async_read_some(asio::buffer(from.buffer),
                                 [self = shared_from_this(), &from, &to](error_code error, std::size_t count) {
                                   if (!error) return self->send(from, to, count);
@@ -158,7 +187,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   }
 
   void end_waiting() {
-    if (--relays_.waiting[source_] == 0) relays_.waiting.erase(source_);
+    if (std::exchange(waiting_, false) && --relays_.waiting[source_] == 0) relays_.waiting.erase(source_);
   }
 
   void count_user(int change) {
@@ -179,6 +208,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   End client_;
   End guest_;
   asio::steady_timer deadline_;
+  bool waiting_ = true;
   bool relaying_ = false;
   bool counted_ = false;
   int directions_ = 2;

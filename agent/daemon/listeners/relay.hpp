@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
+#include <deque>
 
 #include "agent/daemon/listeners/gate.hpp"
 
@@ -10,8 +11,9 @@ namespace rouse {
 struct Relays {
   Core& core;
   WakeGate& gate;
-  std::map<std::string, int> waiting;  // connections that are not relayed yet, by source
+  std::map<std::string, int> waiting;  // clients that wait to be relayed, by source
   int total = 0;
+  std::deque<std::function<void()>> hung_up;  // closes each of the latest clients to hang up while waiting
 };
 
 // Holds a client of a desktop's front until it speaks, wakes the desktop, and then relays, which counts as presence.
