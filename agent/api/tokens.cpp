@@ -91,11 +91,11 @@ std::optional<Caller> Tokens::identify(const std::string& token) {
 }
 
 std::string Tokens::issue(const Caller& caller, bool anew) {
-  std::string old = token_in(file_of(caller));
-  if (!old.empty() && !anew) return old;
+  if (std::string old = token_in(file_of(caller)); !old.empty() && !anew) return old;
   std::string token = random_hex(24);
   replace_file(file_of(caller), token + "\n");
-  callers_.erase(sha256_hex(old));
+  // The file may have been deleted or edited since the token in force was read from it.
+  std::erase_if(callers_, [&](const auto& entry) { return entry.second == caller; });
   callers_[sha256_hex(token)] = caller;
   return token;
 }

@@ -18,6 +18,8 @@ inline constexpr std::array role_names{"read", "broker", "admin", "desktop"};
 struct Caller {
   Role role = Role::read;
   std::string desktop_id;  // the only one that a desktop's token speaks for
+
+  bool operator==(const Caller&) const = default;
 };
 
 // Throws BadInput unless the file can be read, and holds only what can stand in a header.
