@@ -16,8 +16,8 @@ from typing import Any
 from http_load import cpu_seconds
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/system"))
-from agent_doubles import AgentDoubles  # noqa: E402
 from daemon import Daemon, until  # noqa: E402
+from host_doubles import HostDoubles  # noqa: E402
 from web import Console, certificate, fetch  # noqa: E402
 
 
@@ -63,7 +63,7 @@ def main() -> None:
         files = certificate(folder)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(files["certificate"], files["key"])
-        doubles = AgentDoubles(demo_answers(folder / "demo", arguments.desktops), tls if arguments.tls else None)
+        doubles = HostDoubles(demo_answers(folder / "demo", arguments.desktops), tls if arguments.tls else None)
         doubles.ignores_etags = True
         hanging = [index % 10 == 0 for index in range(arguments.hosts)]
         console = Console(folder / "console", [doubles.add(hangs) for hangs in hanging], poll=None, timeout=None,

@@ -43,7 +43,7 @@ paths:
       x-roles: [read, admin]
       parameters:
         - {name: q, in: query, description: Part of a desktop's or its user's name., schema: {type: string}}
-        - {name: user, in: query, description: A user's whole name., schema: {type: string}}
+        - {name: user, in: query, description: A user's whole name in any letter case; a domain is ignored., schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:
         "200":
@@ -79,7 +79,7 @@ paths:
       - {name: host, in: path, required: true, schema: {type: string}}
       - {$ref: "openapi.yaml#/components/parameters/desktop"}
     post:
-      summary: Pass on a wake. The answer is the agent's, or 502 if it is silent or refuses the console's token.
+      summary: Pass on a wake. The answer is the host's, or 502 if it is silent or refuses the console's token.
       x-roles: [admin]
       requestBody: {$ref: "openapi.yaml#/components/requestBodies/Wake"}
       responses:

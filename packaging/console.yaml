@@ -1,7 +1,7 @@
 # Settings of Rouse's console. After an edit: rouse console --check, and then systemctl reload rouse-console.
 # Lines that start with "#" and no space show a default or an example.
 
-# The agents to poll. The console needs a copy of one token of each: with its read.token it only looks, and with its
+# The hosts to poll. The console needs a copy of one token of each: with its read.token it only looks, and with its
 # admin.token it can also pass on wake and hold. The user rouse-console must be able to read these files.
 hosts:
 #  - name: rack-1
@@ -11,7 +11,7 @@ hosts:
 
 # For hosts that name none of their own.
 #token_file: /etc/rouse/tokens/fleet.token
-#ca_file: /etc/rouse/fleet-ca.pem  # who signed the agents' certificates; the default is the system's authorities
+#ca_file: /etc/rouse/fleet-ca.pem  # who signed the hosts' certificates; the default is the system's authorities
 
 #poll: 10s
 #timeout: 5s

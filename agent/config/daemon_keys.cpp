@@ -1,5 +1,8 @@
 #include <arpa/inet.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "agent/config/keys.hpp"
 
 namespace rouse {
@@ -20,22 +23,23 @@ std::string parse_network(const std::string& text) {
 
 int parse_pace(const Node& value) { return parse_count(value.text(), 1, 16); }
 
+// In the reference they stand before the first key that has a section.
+std::vector<Key<Settings>> with_http_keys(std::vector<Key<Settings>> keys) {
+  const auto http = http_keys<Settings>();
+  const auto place = std::ranges::find_if(keys, [](const auto& key) { return std::strchr(key.path, '.') != nullptr; });
+  keys.insert(place, http.begin(), http.end());
+  return keys;
+}
+
 }  // namespace
 
 const std::vector<Key<Settings>>& daemon_keys() {
   using S = Settings;
-  static const std::vector<Key<S>> keys{
+  static const std::vector<Key<S>> keys = with_http_keys({
       {"mode", "observe", "`observe` learns and reports what it would save; `enforce` stops and starts desktops.",
        [](S& s, const Node& v) { s.mode = parse_enum<Mode>(v.text(), mode_names); }},
       {"state_dir", "/var/lib/rouse", "Holds the database, the tokens and the control socket. Needs a restart.",
        [](S& s, const Node& v) { s.state_dir = v.path(); }},
-      {"http.listen", "127.0.0.1:9747", "Where the API and the page listen. Beyond loopback it needs TLS.",
-       [](S& s, const Node& v) { s.http.listen = parse_address(v.text()); }},
-      {"http.tls.certificate", "", "A PEM certificate chain. With `http.tls.key` it turns TLS on.",
-       [](S& s, const Node& v) { s.http.certificate = v.path(); }},
-      {"http.tls.key", "", "The certificate's PEM private key.", [](S& s, const Node& v) { s.http.key = v.path(); }},
-      {"http.tls.by_proxy", "false", "States that a proxy in front of Rouse provides TLS.",
-       [](S& s, const Node& v) { s.http.tls_by_proxy = parse_switch(v.text()); }},
       {"wake.via", "", "How users wake a desktop: any of `api`, `wake-on-lan`, `front`, `manual`. `enforce` needs it.",
        [](S& s, const Node& v) {
          s.wake.via = v.each([](const std::string& text) { return parse_enum<WakeRoute>(text, wake_route_names); });
@@ -87,7 +91,7 @@ const std::vector<Key<Settings>>& daemon_keys() {
          }
          s.webhook_url = v.text();
        }},
-  };
+  });
   return keys;
 }
 

@@ -34,7 +34,7 @@ class Console {
     feed_watchdog(runtime_, [] { return true; });
     runtime_.run_until_stopped();
     notify_stopping();
-    spdlog::info("Stopped. The agents go on deciding by themselves.");
+    spdlog::info("Stopped. The hosts go on deciding by themselves.");
     // A name lookup may still be running on a thread of libcurl's, and must not see the libraries torn down.
     std::_Exit(0);
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <boost/json/parse.hpp>
+#include <boost/json/value.hpp>
 
 #include "agent/api/exposition.hpp"
 #include "agent/api/parameters.hpp"
@@ -46,7 +46,7 @@ void get_placement(const ConsoleCall& call) {
   call.respond(prepared_json(placement_view(call.fleet, {memory_bytes, call.fleet.now().time + length})));
 }
 
-// The agent's 401 and 403 are about the console's token, not the caller's, so they become 502.
+// The host's 401 and 403 are about the console's token, not the caller's, so they become 502.
 Response relayed(const FleetHost& host, const HttpMulti::Outcome& outcome) {
   const std::string& name = host.access.name;
   if (outcome.failure) return error_response(502, fmt::format("{} did not answer: {}", name, *outcome.failure));
@@ -57,16 +57,15 @@ Response relayed(const FleetHost& host, const HttpMulti::Outcome& outcome) {
                                            name, cause_in(outcome.reply)));
   }
   if (status >= 400 && status < 600) return error_response(status, cause_in(outcome.reply));
-  boost::json::error_code error;
-  const boost::json::value desktop = boost::json::parse(outcome.reply.body, error);
+  const boost::json::value desktop = json_in(outcome.reply);
   if ((status != 200 && status != 202) || !desktop.is_object()) {
-    return error_response(502, name + " did not answer as an agent does");
+    return error_response(502, name + " did not answer as Rouse does");
   }
   return json_response(desktop, status);
 }
 
-// api/v1/hosts/HOST/desktops/DESKTOP/ACTION. The agent checks the parameters.
-void pass_to_agent(const ConsoleCall& call) {
+// api/v1/hosts/HOST/desktops/DESKTOP/ACTION. The host checks the parameters.
+void pass_to_host(const ConsoleCall& call) {
   const Request& request = call.request;
   const auto& hosts = call.fleet.hosts();
   const auto host = std::ranges::find(hosts, request.path[3], [](const FleetHostPtr& one) { return one->access.name; });
@@ -113,9 +112,9 @@ void ConsoleApi::handle(const Request& request, const Responder& respond) {
       {{"GET", "api/v1/whoami", any_token}, [](const ConsoleCall& call) { call.respond(whoami_response(call.role)); }},
       {{"GET", "api/v1/desktops", readers}, find_desktops},
       {{"GET", "api/v1/placement", readers}, get_placement},
-      {{"POST", "api/v1/hosts/*/desktops/*/wake", admins}, pass_to_agent},
-      {{"POST", "api/v1/hosts/*/desktops/*/hold", admins}, pass_to_agent},
-      {{"DELETE", "api/v1/hosts/*/desktops/*/hold", admins}, pass_to_agent},
+      {{"POST", "api/v1/hosts/*/desktops/*/wake", admins}, pass_to_host},
+      {{"POST", "api/v1/hosts/*/desktops/*/hold", admins}, pass_to_host},
+      {{"DELETE", "api/v1/hosts/*/desktops/*/hold", admins}, pass_to_host},
   };
   if (request.method == "GET" && path_matches("healthz", request.path)) {
     return respond(json_response(boost::json::object{{"status", "ok"}}));

@@ -23,8 +23,8 @@ bool names_this_machine(const boost::urls::url_view& url) {
   }
 }
 
-// Returns whether the agent is on this machine.
-bool take_url(AgentAccess& host, const std::string& text) {
+// Returns whether the host is this machine.
+bool take_url(HostAccess& host, const std::string& text) {
   const auto url = boost::urls::parse_absolute_uri(text);
   const std::string scheme = url ? lower_ascii(url->scheme()) : "";
   if ((scheme != "https" && scheme != "http") || url->encoded_host().empty() || url->has_userinfo() ||
@@ -39,7 +39,7 @@ bool take_url(AgentAccess& host, const std::string& text) {
 }
 
 // The keys that stand at the top for all hosts, or in one host's entry.
-Bindings access_bindings(AgentAccess& host) {
+Bindings access_bindings(HostAccess& host) {
   return {{"token_file",
            [&](const Node& value) {
              host.token_file = value.path();
@@ -55,7 +55,7 @@ Bindings access_bindings(AgentAccess& host) {
           {"allow_plain_http", [&](const Node& value) { host.allow_plain_http = parse_switch(value.text()); }}};
 }
 
-AgentAccess read_host(Node entry, AgentAccess host) {
+HostAccess read_host(Node entry, HostAccess host) {
   if (entry.kind == Node::Kind::scalar) {
     Node url = entry;
     url.key = "url";
@@ -78,13 +78,13 @@ AgentAccess read_host(Node entry, AgentAccess host) {
   return host;
 }
 
-std::vector<AgentAccess> read_hosts(const std::vector<Node>& entries, const AgentAccess& common) {
-  std::vector<AgentAccess> hosts;
+std::vector<HostAccess> read_hosts(const std::vector<Node>& entries, const HostAccess& common) {
+  std::vector<HostAccess> hosts;
   std::set<std::string> names;
   std::set<std::string> urls;
   for (const Node& entry : entries) {
     if (hosts.size() == most_hosts) entry.refuse(fmt::format("more than the limit of {} hosts", most_hosts));
-    const AgentAccess& host = hosts.emplace_back(read_host(entry, common));
+    const HostAccess& host = hosts.emplace_back(read_host(entry, common));
     if (!urls.insert(host.url()).second) entry.refuse(host.url() + " is listed twice, and would be counted twice");
     if (!names.insert(host.name).second) entry.refuse("two hosts are named \"" + host.name + "\"");
   }
@@ -96,8 +96,7 @@ std::vector<AgentAccess> read_hosts(const std::vector<Node>& entries, const Agen
 ConsoleSettings read_console_settings(const std::filesystem::path& file) {
   const Node root = read_document(file);
   ConsoleSettings settings;
-  HttpSettings& http = settings.http;
-  AgentAccess common;
+  HostAccess common;
   std::vector<Node> entries;
   Bindings bindings{
       {"hosts",
@@ -106,18 +105,15 @@ ConsoleSettings read_console_settings(const std::filesystem::path& file) {
          if (value.kind != Node::Kind::empty) entries = value.items();
        }},
       {"state_dir", [&](const Node& value) { settings.state_dir = value.path(); }},
-      {"http.listen", [&](const Node& value) { http.listen = parse_address(value.text()); }},
-      {"http.tls.certificate", [&](const Node& value) { http.certificate = value.path(); }},
-      {"http.tls.key", [&](const Node& value) { http.key = value.path(); }},
-      {"http.tls.by_proxy", [&](const Node& value) { http.tls_by_proxy = parse_switch(value.text()); }},
       {"poll",
        [&](const Node& value) { settings.poll = within(parse_duration(value.text()), 1s, 1min, "from 1s to 1m"); }},
       {"timeout", [&](const Node& value) {
          settings.timeout = within(parse_millis(value.text()), 100ms, 1min, "from 100ms to 1m");
        }}};
+  bind_keys(bindings, http_keys<ConsoleSettings>(), settings);
   std::ranges::move(access_bindings(common), std::back_inserter(bindings));
   read_section(root, bindings);
-  check_http(http, root);
+  check_http(settings.http, root);
   settings.hosts = read_hosts(entries, common);
   return settings;
 }

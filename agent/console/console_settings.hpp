@@ -4,8 +4,8 @@
 
 namespace rouse {
 
-// How to reach one host's agent.
-struct AgentAccess {
+// How to reach one host's daemon.
+struct HostAccess {
   std::string name;
   bool is_tls = false;
   std::string authority;             // host and port
@@ -16,7 +16,7 @@ struct AgentAccess {
 
   const char* scheme() const { return is_tls ? "https" : "http"; }
   std::string url() const { return scheme() + ("://" + authority) + prefix; }
-  bool operator==(const AgentAccess&) const = default;
+  bool operator==(const HostAccess&) const = default;
 };
 
 struct ConsoleSettings {
@@ -24,7 +24,7 @@ struct ConsoleSettings {
   HttpSettings http{.listen = {"127.0.0.1", 9748}};
   Duration poll = 10s;
   Millis timeout = 5s;  // for each request of a poll
-  std::vector<AgentAccess> hosts;
+  std::vector<HostAccess> hosts;
 };
 
 // Throws BadInput with the file, the line and the cause.

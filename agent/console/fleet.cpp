@@ -13,11 +13,11 @@ namespace {
 
 constexpr Millis fleet_tick = 200ms;
 constexpr int periods_until_unreachable = 3;
-constexpr std::size_t agent_reply_limit_bytes = 8 << 20;  // 5,000 desktops take a third of it
+constexpr std::size_t host_reply_limit_bytes = 8 << 20;  // 5,000 desktops take a third of it
 
 struct PolledDocument {
   const char* path;
-  void (*take)(AgentReport&, const boost::json::value&);
+  void (*take)(ReportedHost&, const boost::json::value&);
 };
 constexpr std::array<PolledDocument, 3> polled_documents{
     {{"status", take_status}, {"desktops", take_desktops}, {"forecast", take_forecast}}};
@@ -28,12 +28,11 @@ Failure take_outcome(FleetHost& host, std::size_t document, const HttpMulti::Out
   if (outcome.reply.status != 200) return "it refused the console: " + cause_in(outcome.reply);
   const auto& [path, take] = polled_documents.at(document);
   try {
-    boost::json::error_code error;
-    const boost::json::value parsed = boost::json::parse(outcome.reply.body, error);
-    if (error) throw std::runtime_error("it is not JSON");
+    const boost::json::value parsed = json_in(outcome.reply);
+    if (parsed.is_null()) throw std::runtime_error("it is not JSON");
     take(host.report, parsed);
   } catch (const std::exception& error) {
-    return fmt::format("/api/v1/{} is not what an agent answers: {}", path, error.what());
+    return fmt::format("/api/v1/{} is not what Rouse answers: {}", path, error.what());
   }
   host.etags.at(document) = printable(outcome.etag);
   return std::nullopt;
@@ -45,9 +44,14 @@ bool has_lost_hypervisor(const ReportedStatus& status) {
 
 }  // namespace
 
-std::string cause_in(const HttpReply& reply) {
+boost::json::value json_in(const HttpReply& reply) {
   boost::json::error_code error;
-  const boost::json::value parsed = boost::json::parse(reply.body, error);
+  return boost::json::parse(reply.body, error);
+}
+
+std::string cause_in(const HttpReply& reply) {
+  const boost::json::value parsed = json_in(reply);
+  boost::json::error_code error;
   const boost::json::value* cause = parsed.find_pointer("/error", error);
   if (cause == nullptr || !cause->is_string()) return fmt::format("HTTP status {}", reply.status);
   return std::string{cause->get_string().subview(0, 500)};
@@ -61,7 +65,7 @@ Fleet::Fleet(Runtime& runtime, const ConsoleSettings& settings) : runtime_(runti
 void Fleet::configure(const ConsoleSettings& settings) {
   std::map<std::string, FleetHostPtr> known;
   for (FleetHostPtr& host : std::exchange(hosts_, {})) known.emplace(host->access.name, host);
-  for (const AgentAccess& access : settings.hosts) {
+  for (const HostAccess& access : settings.hosts) {
     const FleetHostPtr& old = known[access.name];
     hosts_.push_back(old && old->access == access ? old : std::make_shared<FleetHost>(FleetHost{access}));
     hosts_.back()->next_poll = {};
@@ -90,7 +94,7 @@ void Fleet::send(const FleetHost& host, HttpCall call, HttpMulti::Turn turn, Htt
   }
   call.url = host.access.url() + "/api/v1/" + call.url;
   call.ca_file = host.access.ca_file;
-  call.reply_limit_bytes = agent_reply_limit_bytes;
+  call.reply_limit_bytes = host_reply_limit_bytes;
   http_.call(std::move(call), turn, std::move(done));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "agent/console/agent_report.hpp"
 #include "agent/console/console_settings.hpp"
 #include "agent/console/http_multi.hpp"
+#include "agent/console/reported_host.hpp"
 
 namespace rouse {
 
@@ -15,8 +15,8 @@ enum class Health {
 inline constexpr std::array health_names{"waiting", "ok", "stale", "unreachable"};
 
 struct FleetHost {
-  AgentAccess access;
-  AgentReport report;
+  HostAccess access;
+  ReportedHost report;
   Health health = Health::waiting;
   std::string trouble;  // why it is not ok
   Time health_since;
@@ -31,7 +31,7 @@ struct FleetHost {
 };
 using FleetHostPtr = std::shared_ptr<FleetHost>;
 
-// Polls every agent, each on its own schedule, so that one that hangs holds up no other.
+// Polls every host, each on its own schedule, so that one that hangs holds up no other.
 class Fleet {
  public:
   Fleet(Runtime& runtime, const ConsoleSettings& settings);
@@ -58,7 +58,9 @@ class Fleet {
   Millis timeout_{};
 };
 
-// The cause in an agent's error reply, or else its status.
+// Null if the reply is not JSON.
+boost::json::value json_in(const HttpReply& reply);
+// The cause in a host's error reply, or else its status.
 std::string cause_in(const HttpReply& reply);
 
 }  // namespace rouse

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "agent/api/exposition.hpp"
+#include "collectors/presence/merge.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -14,6 +15,12 @@ namespace json = boost::json;
 
 json::value whole_or_null(std::optional<double> amount) {
   return amount ? json::value(std::llround(*amount)) : json::value();
+}
+
+json::object hosts_json(json::array hosts) {
+  json::object view;
+  view["hosts"] = std::move(hosts);
+  return view;
 }
 
 json::object counts_json(const DesktopTotals& tally) {
@@ -126,15 +133,12 @@ json::object fleet_hosts_view(const Fleet& fleet) {
                                  {"trouble", host->trouble},
                                  {"last_report", last_report_json(*host)}});
   }
-  json::object view;
-  view["hosts"] = std::move(hosts);
-  return view;
+  return hosts_json(std::move(hosts));
 }
 
 // Whole names come before parts, so that "ann" is not lost among a hundred Annas and Joannes.
 json::object found_desktops_view(const Fleet& fleet, const DesktopSearch& search) {
   const std::string text = lower_ascii(search.text);
-  const std::string wanted_user = lower_ascii(search.user);
   json::array whole;
   json::array partial;
   std::size_t matches = 0;
@@ -142,10 +146,10 @@ json::object found_desktops_view(const Fleet& fleet, const DesktopSearch& search
     for (const ReportedDesktop& desktop : host->report.desktops) {
       const std::string name = lower_ascii(desktop.name);
       const std::string user = lower_ascii(desktop.user);
-      if (!wanted_user.empty() && user != wanted_user) continue;
+      if (!search.user.empty() && (user.empty() || !same_user(user, search.user))) continue;
       if (name.find(text) == std::string::npos && user.find(text) == std::string::npos) continue;
       ++matches;
-      json::array& list = !text.empty() && (name == text || user == text) ? whole : partial;
+      json::array& list = !text.empty() && (name == text || same_user(user, text)) ? whole : partial;
       if (list.size() < search.limit) list.push_back(found_json(*host, desktop));
     }
   }
@@ -167,16 +171,14 @@ json::object placement_view(const Fleet& fleet, const Demand& demand) {
                      {"waking_desktops", candidate.waking_desktops},
                      {"headroom_bytes", whole_or_null(candidate.headroom_bytes)}});
   }
-  json::object view;
-  view["hosts"] = std::move(hosts);
-  return view;
+  return hosts_json(std::move(hosts));
 }
 
 // Unreachable hosts stay in the list, so that Prometheus sees them as down instead of forgetting them.
 json::array discovery_view(const Fleet& fleet) {
   json::array groups;
   for (const FleetHostPtr& host : fleet.hosts()) {
-    const AgentAccess& access = host->access;
+    const HostAccess& access = host->access;
     groups.push_back(json::object{{"targets", json::array(1, json::value(access.authority))},
                                   {"labels", json::object{{"instance", access.name},
                                                           {"__scheme__", access.scheme()},

@@ -8,7 +8,7 @@ namespace rouse {
 
 struct DesktopSearch {
   std::string text;  // part of a desktop's or its user's name, in any letter case
-  std::string user;  // a whole user name
+  std::string user;  // a whole account name, with or without its domain
   std::size_t limit = 100;
 };
 

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from agent_doubles import AgentDoubles
 from daemon import ROOT, Daemon, free_port, merged, until
+from host_doubles import HostDoubles
 from web import MARKUP, certificate, entry_for, fetch, sleeping_desktop, with_guests
 
 GIB = 1 << 30
@@ -13,21 +13,21 @@ GIB = 1 << 30
 
 @pytest.fixture(scope="module")
 def real_answers(tmp_path_factory):
-    agent = Daemon(tmp_path_factory.mktemp("agent")).start()
-    answers = {name: agent.get(name) for name in ("status", "desktops", "forecast")}
-    agent.stop()
+    host = Daemon(tmp_path_factory.mktemp("host")).start()
+    answers = {name: host.get(name) for name in ("status", "desktops", "forecast")}
+    host.stop()
     return answers
 
 
 @pytest.fixture
 def doubles(real_answers, tmp_path):
-    """Makes a set of endpoints that give a real agent's answers, with some members changed."""
+    """Makes a set of endpoints that give a real daemon's answers, with some members changed."""
     made = []
     (tmp_path / "token").write_text("any\n")
 
     def make(**changes):
-        made.append(AgentDoubles({name: {**answer, **merged(answer, changes.get(name, {}))}
-                                  for name, answer in real_answers.items()}))
+        made.append(HostDoubles({name: {**answer, **merged(answer, changes.get(name, {}))}
+                                 for name, answer in real_answers.items()}))
         return made[-1]
     yield make
     for one in made:
@@ -35,13 +35,13 @@ def doubles(real_answers, tmp_path):
 
 
 def test_one_of_three_hosts_is_killed_shown_as_lost_and_comes_back(daemons, consoles, tmp_path):
-    agents = {name: daemons({**with_guests(tmp_path / name, [f"{name}-{n}" for n in range(count)]),
-                             "http": {"listen": f"127.0.0.1:{free_port()}"}}).start()
-              for name, count in (("a", 1), ("b", 2), ("c", 4))}
-    console = consoles([entry_for(agent, name) for name, agent in agents.items()])
+    hosts = {name: daemons({**with_guests(tmp_path / name, [f"{name}-{n}" for n in range(count)]),
+                            "http": {"listen": f"127.0.0.1:{free_port()}"}}).start()
+             for name, count in (("a", 1), ("b", 2), ("c", 4))}
+    console = consoles([entry_for(host, name) for name, host in hosts.items()])
     until(lambda: console.get("status")["desktops"]["total"] == 7)
 
-    agents["b"].kill()
+    hosts["b"].kill()
     lost = console.await_health(a="ok", b="unreachable", c="ok")["b"]
     assert "connect" in lost["trouble"] and lost["last_report"]["desktops"]["total"] == 2
     status = until(lambda: (status := console.get("status"))["hosts"]["unreachable"] == 1 and status)
@@ -52,33 +52,33 @@ def test_one_of_three_hosts_is_killed_shown_as_lost_and_comes_back(daemons, cons
     assert len(console.get("discovery")) == 3
     assert console.call("POST", "hosts/b/desktops/b-0/wake")[0] == 502
 
-    agents["b"].start()
+    hosts["b"].start()
     console.await_health(b="ok")
     until(lambda: console.get("status")["desktops"]["total"] == 7 and not console.get("status")["alerts"])
     assert "b is unreachable" in console.log() and "b is back" in console.log()
     console.stop()
-    assert not [agent for agent in agents.values() if agent.token("admin") in console.log() or agent.alerts()]
+    assert not [host for host in hosts.values() if host.token("admin") in console.log() or host.alerts()]
 
 
 def test_a_users_desktop_is_found_held_and_let_go(daemons, consoles, tmp_path):
-    agent = daemons(with_guests(tmp_path / "guests", ["a-1", "a-2", MARKUP])).start()
-    for desktop, user in (("a-1", "Joanne"), ("a-2", "Ann")):
-        agent.post(f"desktops/{desktop}/presence", {"presence": "connected", "user": user})
-    console = consoles([entry_for(agent, "rack/1")])
+    host = daemons(with_guests(tmp_path / "guests", ["a-1", "a-2", MARKUP])).start()
+    for desktop, user in (("a-1", "Joanne"), ("a-2", "CORP\\Ann")):
+        host.post(f"desktops/{desktop}/presence", {"presence": "connected", "user": user})
+    console = consoles([entry_for(host, "rack/1")])
     found = until(lambda: (found := console.get("desktops?q=ANN&limit=1"))["matches"] and found)
     assert (found["matches"], [desktop["name"] for desktop in found["desktops"]]) == (2, ["a-2"])
     assert [(one["host"], one["name"]) for one in console.get("desktops?user=ann")["desktops"]] == [("rack/1", "a-2")]
-    assert console.call("GET", "desktops?user=")[0] == 400
+    assert console.call("GET", "desktops?user=")[0] == 400 and console.get("desktops?user=CORP%5C")["matches"] == 0
 
     path = f"desktops/{quote(MARKUP, safe='')}"
     console.post(f"hosts/rack%2F1/{path}/hold?note=a%26b", {"for": "2h"})
-    assert agent.get(path)["hold_note"] == "a&b"
+    assert host.get(path)["hold_note"] == "a&b"
     assert console.call("DELETE", f"hosts/rack%2F1/{path}/hold")[1]["held_until"] is None
     assert console.call("POST", f"hosts/rack%2F1/{path}/hold", {"for": "soon"})[0] == 400
     for missing in ("rack%2F1/desktops/none", "rack%2F1/desktops/..",
                     "rack%2F1/desktops/..%2Fpause%3F", "x/desktops/a-1"):
         assert console.call("POST", f"hosts/{missing}/wake")[0] == 404
-    assert not agent.get("status")["paused"]
+    assert not host.get("status")["paused"]
 
 
 def test_a_wake_is_passed_on_only_with_the_hosts_admin_token(daemons, consoles):
@@ -102,11 +102,11 @@ def test_tls_is_verified(daemons, consoles, tmp_path):
 
 
 def test_a_replaced_token_is_a_stated_trouble_until_its_copy_is_replaced_too(daemons, consoles, tmp_path):
-    agent, copy = daemons().start(), tmp_path / "copy.token"
-    copy.write_text(agent.token("read"))
-    console = consoles([entry_for(agent, "a", token_file=str(copy))])
+    host, copy = daemons().start(), tmp_path / "copy.token"
+    copy.write_text(host.token("read"))
+    console = consoles([entry_for(host, "a", token_file=str(copy))])
     console.await_health(a="ok")
-    token = agent.post("tokens/read", {"rotate": True})["token"]
+    token = host.post("tokens/read", {"rotate": True})["token"]
     assert "token is not known" in console.await_health(a="unreachable")["a"]["trouble"]
     copy.write_text(token + "\r\n")
     console.await_health(a="ok")
@@ -125,7 +125,7 @@ def test_a_host_is_stale_after_a_missed_poll_or_without_its_hypervisor(doubles, 
     assert status["desktops"]["total"] == 2 and status["alerts"] == [{**alert, "host": "blind"}]
 
 
-def test_what_is_no_agent_is_told_apart_and_harms_nothing(doubles, consoles, tmp_path):
+def test_what_is_not_rouse_is_told_apart_and_harms_nothing(doubles, consoles, tmp_path):
     bodies = {"list": b"[]", "deep": b"[" * 99999, "huge": b" " * (9 << 20), "wrong": b'{"desktops": 3}'}
     hosts = [{"name": "good", "url": doubles().add()}]
     for name, body in bodies.items():

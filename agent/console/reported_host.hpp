@@ -1,6 +1,6 @@
 #pragma once
 
-// What the console keeps of an agent's answers. They come from another machine, so nothing is taken on trust: each
+// What the console keeps of a host's answers. They come from another machine, so nothing is taken on trust: each
 // reader throws, and changes nothing, unless the document has the members and types that it needs.
 
 #include <boost/json/fwd.hpp>
@@ -57,14 +57,14 @@ struct ReportedSlot {
   double sessions = 0;
 };
 
-struct AgentReport {
+struct ReportedHost {
   ReportedStatus status;
   std::vector<ReportedDesktop> desktops;
-  std::vector<ReportedSlot> forecast;  // empty until the agent has a model
+  std::vector<ReportedSlot> forecast;  // empty until the host has a model
 };
 
-void take_status(AgentReport& report, const boost::json::value& document);
-void take_desktops(AgentReport& report, const boost::json::value& document);
-void take_forecast(AgentReport& report, const boost::json::value& document);
+void take_status(ReportedHost& report, const boost::json::value& document);
+void take_desktops(ReportedHost& report, const boost::json::value& document);
+void take_forecast(ReportedHost& report, const boost::json::value& document);
 
 }  // namespace rouse

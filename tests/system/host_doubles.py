@@ -1,4 +1,4 @@
-"""Many endpoints on loopback that answer as an agent did, or hang. Real daemons would not fit by the thousand."""
+"""Many endpoints on loopback that answer as a host did, or hang. Real daemons would not fit by the thousand."""
 import asyncio
 import json
 import resource
@@ -7,7 +7,7 @@ import threading
 from typing import Any
 
 
-class AgentDoubles:
+class HostDoubles:
     """`documents` maps a name under /api/v1/ to its answer, as JSON or as bytes, and may be changed while they run."""
 
     def __init__(self, documents: dict[str, Any], tls: ssl.SSLContext | None = None) -> None:

@@ -1,4 +1,4 @@
-#include "agent/console/agent_report.hpp"
+#include "agent/console/reported_host.hpp"
 
 #include <algorithm>
 #include <boost/json/value.hpp>
@@ -51,7 +51,7 @@ HostLoad load_in(const value& host) {
 
 }  // namespace
 
-void take_status(AgentReport& report, const value& document) {
+void take_status(ReportedHost& report, const value& document) {
   const value& counts = member_of(document, "desktops", &value::is_object);
   const value& savings = member_of(document, "savings", &value::is_object);
   ReportedStatus status{.version = text_in(document, "version"),
@@ -74,7 +74,7 @@ void take_status(AgentReport& report, const value& document) {
   report.status = std::move(status);
 }
 
-void take_desktops(AgentReport& report, const value& document) {
+void take_desktops(ReportedHost& report, const value& document) {
   std::vector<ReportedDesktop> desktops;
   for (const value& desktop : list_in(document, "desktops")) {
     desktops.push_back({.name = text_in(desktop, "name"),
@@ -91,7 +91,7 @@ void take_desktops(AgentReport& report, const value& document) {
   report.desktops = std::move(desktops);
 }
 
-void take_forecast(AgentReport& report, const value& document) {
+void take_forecast(ReportedHost& report, const value& document) {
   std::vector<ReportedSlot> slots;
   for (const value& slot : list_in(document, "slots")) {
     slots.push_back({text_in(slot, "time"), amount_in(slot, "sessions")});
