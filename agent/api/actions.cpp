@@ -24,7 +24,7 @@ Duration parse_seconds(const std::string& text) {
 
 Duration parse_wait(const std::string& text) {
   if (text.empty() || text == "true") return usual_wait;
-  return text == "false" ? 0s : within(parse_seconds(text), 0s, 15min, "at most 15m");
+  return text == "false" ? 0s : within(parse_seconds(text), 0s, longest_wake_wait, "at most 15m");
 }
 
 // A broker's or a desktop's token may not read, so it learns no more than the power and presence.

@@ -51,7 +51,7 @@ const std::vector<Key<Settings>>& daemon_keys() {
       {"wake.per_source_per_minute", "60", "How many desktops one address may wake in a minute through those.",
        [](S& s, const Node& v) { s.wake.per_source_per_minute = parse_count(v.text(), 1, 10000); }},
       {"wake.unused_per_day", "6",
-       "An address that wakes a desktop this often in a day, with no logon, can wake it no more, and raises an alert.",
+       "An address that wakes a desktop this often in a day, with no logon, is slowed down, and raises an alert.",
        [](S& s, const Node& v) { s.wake.unused_per_day = parse_count(v.text(), 1, 10000); }},
       {"presence.poll", "15s", "How often the hypervisor and the guest agents are asked.",
        [](S& s, const Node& v) { s.presence_poll = within(parse_duration(v.text()), 1s, 5min, "from 1s to 5m"); }},

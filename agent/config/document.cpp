@@ -121,6 +121,11 @@ std::vector<Node> Node::items() const {
   return {*this};
 }
 
+std::vector<Node> Node::entries(std::string_view first_key) const {
+  if (kind == Kind::map) throw BadInput(fmt::format("start each entry with a dash: - {}: ...", first_key));
+  return kind == Kind::empty ? std::vector<Node>{} : items();
+}
+
 std::filesystem::path Node::path() const {
   if (text().empty()) throw BadInput("expected a path");
   return std::filesystem::absolute(std::filesystem::path{file}.parent_path() / text()).lexically_normal();

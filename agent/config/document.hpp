@@ -29,6 +29,8 @@ struct Node {
   const std::string& text() const;
   // A list's items. A single value is a list of one, and "none" is an empty list.
   std::vector<Node> items() const;
+  // A list of sections, each of which begins with a key such as `first_key`.
+  std::vector<Node> entries(std::string_view first_key) const;
   // The text as a path; a relative one starts from the file's folder.
   std::filesystem::path path() const;
 

@@ -98,10 +98,7 @@ void check_enforce(const Settings& settings, const Node& root) {
 Settings settings_from(const Node& root) {
   Settings settings = default_settings();
   std::vector<Node> entries;
-  Bindings bindings{{"desktops", [&](const Node& value) {
-                       if (value.kind == Node::Kind::map) throw BadInput("start each entry with a dash: - match: ...");
-                       if (value.kind != Node::Kind::empty) entries = value.items();
-                     }}};
+  Bindings bindings{{"desktops", [&](const Node& value) { entries = value.entries("match"); }}};
   const auto bind = [&](const auto& keys, auto& target) { bind_keys(bindings, keys, target); };
   visit_host_wide(settings, bind);
   visit_per_desktop(settings.common, bind);

@@ -23,7 +23,6 @@ struct ConsoleCall {
 namespace {
 
 constexpr int found_desktops_limit = 1000;
-constexpr Duration longest_wake_wait = 15min;
 
 void find_desktops(const ConsoleCall& call) {
   const Arguments parameters = parameters_of(call.request, {"q", "user", "limit"});

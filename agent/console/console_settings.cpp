@@ -99,11 +99,7 @@ ConsoleSettings read_console_settings(const std::filesystem::path& file) {
   HostAccess common;
   std::vector<Node> entries;
   Bindings bindings{
-      {"hosts",
-       [&](const Node& value) {
-         if (value.kind == Node::Kind::map) throw BadInput("start each entry with a dash: - url: ...");
-         if (value.kind != Node::Kind::empty) entries = value.items();
-       }},
+      {"hosts", [&](const Node& value) { entries = value.entries("url"); }},
       {"state_dir", [&](const Node& value) { settings.state_dir = value.path(); }},
       {"poll",
        [&](const Node& value) { settings.poll = within(parse_duration(value.text()), 1s, 1min, "from 1s to 1m"); }},

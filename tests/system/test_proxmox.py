@@ -132,7 +132,7 @@ def test_a_guest_that_starts_at_boot_is_not_saved(node, daemons):
     daemon = daemons(node.settings()).start()
     visit(daemon, *vms)
     daemon.await_desktop("plain", power="asleep")
-    daemon.await_desktop("boots", cause="cannot-save", power="running", timeout=10)
+    assert "autostart" in daemon.await_desktop("boots", cause="cannot-save", power="running", timeout=10)["reason"]
 
 
 def test_a_failed_task_is_a_failure_though_its_status_is_200(node, daemons):

@@ -32,7 +32,7 @@ DesktopRecord Desktop::record() const {
           .asleep_since = state.asleep_since,
           .saved_stamp = saved_stamp,
           .shut_down_by_user = state.shut_down_by_user,
-          .wake_requested_at = state.wake_requested ? requested_at : std::nullopt,
+          .wake_requested_at = state.wake_requested ? wake_requested_at : std::nullopt,
           .held_until = state.held_until,
           .hold_note = hold_note,
           .proven_sources = static_cast<std::int64_t>(sightings.proven.to_ulong())};
@@ -46,7 +46,7 @@ Mark Desktop::mark() const {
 bool Desktop::note_wake_request(Time now) {
   if (state.wake_requested) return false;
   state.wake_requested = true;
-  requested_at = now;
+  wake_requested_at = now;
   return true;
 }
 

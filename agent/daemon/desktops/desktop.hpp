@@ -59,7 +59,7 @@ struct Desktop {
   std::string saved_stamp;
   Time last_seen_saving{};  // in a save that Rouse began, and is no longer waiting for
   std::string hold_note;
-  std::optional<Time> requested_at;  // of the last request that found it not ready
+  std::optional<Time> wake_requested_at;  // of the last request that found it not ready
   Operation operation = Operation::none;
   bool called_off = false;
   Uptime operation_began{};
@@ -85,7 +85,7 @@ struct Desktop {
   // Recorder.
   std::optional<std::size_t> place;  // in the history
   std::optional<Session> session;
-  std::optional<Interval> watched;
+  std::optional<Interval> observed;  // without a gap, up to the last pass
   std::string last_user;
   std::vector<Interval> naps;  // of about the last day
   bool napping = false;        // the last goes on

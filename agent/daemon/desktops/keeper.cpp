@@ -53,7 +53,7 @@ void recall(Desktop& desktop, const DesktopRecord& record, Now now) {
                    .held_until = known.held_until};
   desktop.saved_stamp = known.saved_stamp;
   desktop.hold_note = known.hold_note;
-  desktop.requested_at = record.wake_requested_at;
+  desktop.wake_requested_at = record.wake_requested_at;
   desktop.stored = record;
   desktop.marked = desktop.guest.mark.value_or(Mark{});
   desktop.sightings.proven = Sources(record.proven_sources);

@@ -34,7 +34,7 @@ void adopt_start(Context& context, Starter& starter, const DesktopPtr& desktop, 
     context.journal.raise(AlertKind::saved_state_lost, desktop.get(),
                           "Someone else started it, though Rouse had refused to restore it. Check its files.");
   }
-  if (desktop->state.asleep_since && !desktop->state.wake_requested) desktop->requested_at = now.time;
+  if (desktop->state.asleep_since && !desktop->state.wake_requested) desktop->wake_requested_at = now.time;
   note_start(desktop->state, {Action::wake}, desktop->settings, now);
   starter.await_guest(desktop, restored ? Started::restored : Started::booted);
 }

@@ -15,8 +15,8 @@ constexpr Duration bridged_gap = 5min;
 // A logon this long after a request has nothing to do with it.
 constexpr Duration longest_wait = 20min;
 
-// A sleeping desktop is watched too: its user would have to ask for it.
-bool is_watched(const Desktop& desktop) {
+// A sleeping desktop is observed too: its user would have to ask for it.
+bool is_observed(const Desktop& desktop) {
   const DesktopSnapshot& seen = desktop.seen;
   if (seen.power == Power::running) return is_away(seen.presence) || desktop.verdict.is_surely_connected();
   return seen.power != Power::unknown && seen.power != Power::paused;
@@ -116,25 +116,25 @@ void Recorder::take(Loaded loaded) {
 
 void Recorder::show_present(const Desktop& desktop) {
   DesktopHistory& history = history_[*desktop.place];
-  if (desktop.watched) append_joined(history.observed, *desktop.watched);
-  history.in_session = desktop.session && desktop.watched;
+  if (desktop.observed) append_joined(history.observed, *desktop.observed);
+  history.in_session = desktop.session && desktop.observed;
   if (history.in_session) append_joined(history.sessions, {desktop.session->logon, desktop.session->logoff});
 }
 
 std::optional<Recorder::Logon> Recorder::update(Desktop& desktop, Time now) {
   const Duration longest_gap = bridged_gap + context_.settings.presence_poll;
   const auto is_recent = [&](Time last) { return last <= now && now - last <= longest_gap; };
-  if (desktop.watched && !is_recent(desktop.watched->to)) {
+  if (desktop.observed && !is_recent(desktop.observed->to)) {
     write(desktop);
-    desktop.watched.reset();
+    desktop.observed.reset();
   }
   // A session outlives a short restart of the daemon, if its user is still there.
-  if (desktop.session && !desktop.watched && !is_recent(desktop.session->logoff))
+  if (desktop.session && !desktop.observed && !is_recent(desktop.session->logoff))
     end_session(desktop, SessionEnd::open);
-  if (!is_watched(desktop)) return std::nullopt;
+  if (!is_observed(desktop)) return std::nullopt;
 
-  const bool continuous = desktop.watched.has_value();
-  desktop.watched = Interval{continuous ? desktop.watched->from : now, now};
+  const bool continuous = desktop.observed.has_value();
+  desktop.observed = Interval{continuous ? desktop.observed->from : now, now};
   const bool connected = desktop.seen.presence == Presence::connected;
   if (desktop.session && (continuous || connected)) desktop.session->logoff = now;
   std::optional<Logon> logon;
@@ -160,7 +160,7 @@ std::optional<Recorder::Logon> Recorder::update(Desktop& desktop, Time now) {
 
 std::optional<Recorder::Logon> Recorder::begin_session(Desktop& desktop, Time now, bool seen_to_begin) {
   const auto& earlier = history_[*desktop.place].sessions;
-  const auto requested = std::exchange(desktop.requested_at, std::nullopt);
+  const auto requested = std::exchange(desktop.wake_requested_at, std::nullopt);
   const bool waited = requested && *requested <= now && now - *requested <= longest_wait &&
                       (earlier.empty() || earlier.back().to <= *requested);
   const std::vector<std::string> users = connected_users(desktop);
@@ -208,8 +208,8 @@ void Recorder::update_naps(Desktop& desktop, bool asleep, Time now) {
 }
 
 void Recorder::write(const Desktop& desktop) {
-  if (!desktop.watched && !desktop.session && !desktop.napping) return;
-  Interval lately = desktop.watched.value_or(Interval{});
+  if (!desktop.observed && !desktop.session && !desktop.napping) return;
+  Interval lately = desktop.observed.value_or(Interval{});
   lately.from = std::max(lately.from, lately.to - 2h);  // earlier slots have been written before
   const auto nap = desktop.napping ? std::optional{desktop.naps.back()} : std::nullopt;
   context_.store.write([uuid = desktop.guest.id, lately, session = desktop.session, nap](Database& database) {
@@ -228,7 +228,7 @@ void Recorder::close(Desktop& desktop) {
   if (!desktop.place) return;
   write(desktop);
   desktop.session.reset();
-  desktop.watched.reset();
+  desktop.observed.reset();
   desktop.napping = false;
   desktop.place.reset();
 }

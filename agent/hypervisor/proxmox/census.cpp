@@ -55,6 +55,7 @@ std::vector<Guest> Census::take(Client& client) {
                                   .name = field_text(status, "name"),
                                   .power = power_of(client, status, known, asked_at),
                                   .memory_bytes = static_cast<std::int64_t>(field_amount(status, "maxmem").value_or(0)),
+                                  .on_huge_pages = known.config.on_huge_pages,
                                   .has_agent = known.config.has_agent,
                                   .macs = known.config.macs,
                                   .mark = known.config.mark});

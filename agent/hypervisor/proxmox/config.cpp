@@ -75,6 +75,7 @@ Config parse_config(const std::string& vmid, const boost::json::object& fields) 
                 .digest = field_text(fields, "digest"),
                 .notes = field_text(fields, "description"),
                 .has_saved_state = fields.contains("vmstate"),
+                .on_huge_pages = fields.contains("hugepages"),
                 .has_agent = is_set(property_in(field_text(fields, "agent"), "enabled", true)),
                 .starts_at_boot = is_set(field_text(fields, "onboot"))};
   config.mark = mark_in(config);

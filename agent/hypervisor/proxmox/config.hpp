@@ -13,6 +13,7 @@ struct Config {
   std::string digest;  // an update that names it fails if someone else has made one meanwhile
   std::string notes;
   bool has_saved_state = false;
+  bool on_huge_pages = false;
   bool has_agent = false;
   bool starts_at_boot = false;  // which restores a saved state without Rouse's check of the disks
   bool has_passthrough = false;

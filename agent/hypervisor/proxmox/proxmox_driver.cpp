@@ -51,10 +51,12 @@ class ProxmoxDriver final : public Driver {
       found.obstacle = SaveObstacle::refused;
     } else if (config.has_passthrough) {
       found.obstacle = SaveObstacle::passthrough;
-    } else if (config.starts_at_boot || config.has_shared_disk ||
-               !std::ranges::all_of(disks_of(config),
-                                    [](const std::string& disk) { return disk.starts_with('/') && can_stamp(disk); })) {
+    } else if (config.has_shared_disk || !std::ranges::all_of(disks_of(config), [](const std::string& disk) {
+                 return disk.starts_with('/') && can_stamp(disk);
+               })) {
       found.obstacle = SaveObstacle::unchecked_disks;
+    } else if (config.starts_at_boot) {
+      found.obstacle = SaveObstacle::autostart;
     }
     return found;
   }
