@@ -15,6 +15,7 @@ if [ "$1" = list-sessions ]; then grep ^Id= "$0.sessions" | cut -d= -f2; else ca
 XRDP = {"Name": "user1", "Class": "user", "State": "active", "Service": "xrdp-sesman", "Seat": ""}
 GREETER = {**XRDP, "Name": "gdm", "Class": "greeter", "Service": "gdm-launch-environment", "Seat": "seat0"}
 CONSOLE = {**XRDP, "Name": 'zoë "2"', "Service": "gdm-password", "Seat": "seat0"}
+SERVICE_SSH = {**XRDP, "Name": "svc", "Service": "sshd"}  # of an account that the daemon ignores
 
 
 class Desktop:
@@ -42,7 +43,8 @@ class Desktop:
 
 @pytest.fixture
 def desktop(daemons, tmp_path):
-    made = Desktop(tmp_path, daemons({"hypervisor": {"uri": hypervisor_with(tmp_path, ["desk"])}}).start())
+    settings = {"hypervisor": {"uri": hypervisor_with(tmp_path, ["desk"])}, "presence": {"ignore_users": ["svc"]}}
+    made = Desktop(tmp_path, daemons(settings).start())
     yield made
     made.hook.kill()
     made.hook.wait()
@@ -70,9 +72,10 @@ def test_an_xrdp_session_follows_its_connection_and_is_unknown_with_no_listener(
     desktop.await_word("unknown")
 
 
-def test_an_rdp_connection_with_no_session_is_not_taken_for_nobody(desktop):
+@pytest.mark.parametrize("sessions", [[], [SERVICE_SSH], [SERVICE_SSH, {**XRDP, "State": "closing"}]])
+def test_an_rdp_connection_that_no_session_explains_is_not_taken_for_nobody(desktop, sessions):
     with socket.create_connection(desktop.rdp.getsockname()), desktop.rdp.accept()[0]:
-        desktop.start([])
+        desktop.start(sessions)
         desktop.await_word("unknown")
 
 

@@ -63,8 +63,10 @@ def look(rdp: Set[str]) -> Report:
     try:
         sessions = user_sessions()
         found = {presence_of(session, rdp) for session in sessions}
-        if ESTABLISHED in rdp:  # it may be a user whose session logind was never told of
-            found.add("unknown")
+        if ESTABLISHED in rdp and not any(is_xrdp(one) and presence_of(one, rdp) == "connected" for one in sessions):
+            # A user whose session logind was never told of. "Connected" would be put down to the users that it lists,
+            # and the host may ignore those.
+            found = {"unknown"}
         presence = next((one for one in ("connected", "unknown", "disconnected") if one in found), "logged-off")
         return Report(presence, sorted({session["Name"] for session in sessions}))
     except (OSError, subprocess.SubprocessError, KeyError) as error:
