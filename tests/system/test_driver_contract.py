@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from daemon import ROOT, merged, until
+from daemon import merged, until
 from proxmox_double import Proxmox
+from test_virsh_example import documented_settings
 
 
 class RealDesktop:
@@ -38,17 +39,6 @@ class DoubledDesktop:
             self.vm.start()
 
 
-def through_virsh(uri):
-    """The example of docs/command-driver.md."""
-    def virsh(command, *arguments):
-        return ["virsh", "-c", uri, command, "{id}", *arguments]
-    return {"list": [str(ROOT / "packaging/examples/virsh-list.py"), uri], "start": virsh("start"),
-            "stop": virsh("managedsave"), "shutdown": virsh("shutdown", "--mode", "acpi"),
-            "presence": virsh("qemu-agent-command", '{"execute": "guest-get-users"}'),
-            "mark": virsh("desc", "--config", "--new-desc", "{mark}"), "clock": virsh("domtime", "--now"),
-            "abort": virsh("domjobabort"), "discard": virsh("managedsave-remove")}
-
-
 @pytest.fixture(scope="module", params=["libvirt", "command", "proxmox"])
 def one_per_driver(request, tmp_path_factory):
     if request.param == "proxmox":
@@ -59,9 +49,7 @@ def one_per_driver(request, tmp_path_factory):
     rig = request.getfixturevalue("shared_rig")
     desktop = RealDesktop(rig)
     if request.param == "command":
-        desktop.settings = merged(desktop.settings, {
-            "hypervisor": {"driver": "command", "uri": None, "command": through_virsh(rig.uri)},
-            "presence": {"poll": "2s"}})
+        desktop.settings = documented_settings(rig)
     yield desktop
     rig.remove_guests()
 
