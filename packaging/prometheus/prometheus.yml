@@ -10,6 +10,9 @@ scrape_configs:
     authorization:
       credentials_file: rouse-read.token
     # tls_config: {ca_file: fleet-ca.pem}
+    # When each desktop sleeps tells when its user is at work. Remove this if your own alerts need to know.
+    metric_relabel_configs:
+      - {source_labels: [__name__], regex: rouse_desktop_asleep, action: drop}
     http_sd_configs:
       - url: http://127.0.0.1:9748/api/v1/discovery
         authorization:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import yaml
 
-from daemon import ROOT, free_port, until
+from daemon import ROOT, free_port, merged, until
 from web import MARKUP, entry_for, fetch, sleeping_desktop, with_guests
 
 SHIPPED = ROOT / "packaging/prometheus"
@@ -27,9 +27,11 @@ def test_every_alert_rule_has_a_test_that_passes():
 
 
 def start_prometheus(folder, console, agents_token):
-    """On the shipped files, with the console's port and a short interval."""
+    """On the shipped files, with the console's port and a short interval. The job `kept` drops nothing."""
     shutil.copytree(SHIPPED, folder)
     settings = yaml.safe_load((folder / "prometheus.yml").read_text().replace("127.0.0.1:9748", console.url[7:]))
+    agents = settings["scrape_configs"][0]
+    settings["scrape_configs"].append(merged(agents, {"job_name": "kept", "metric_relabel_configs": None}))
     (folder / "prometheus.yml").write_text(yaml.safe_dump({**settings, "global": {"scrape_interval": "1s"}}))
     (folder / "rouse-read.token").write_text(agents_token)
     shutil.copy(console.state / "read.token", folder / "rouse-console-read.token")
@@ -55,10 +57,12 @@ def test_prometheus_discovers_and_scrapes_the_demo_and_every_panel_has_data(daem
     try:
         sleeper = sleeping_desktop(demo)
         until(lambda: "Server is ready" in prometheus.log.read_text())
-        until(lambda: len(query("up == 1")) == 3, pause=0.3)
+        until(lambda: len(query("up == 1")) == 5, pause=0.3)
         until(lambda: query(f'rouse_desktop_asleep{{instance="demo", desktop="{sleeper}"}} == 1'), pause=0.3)
         assert [one["metric"]["desktop"] for one in query('rouse_desktop_asleep{instance="odd"} == 0')] == [MARKUP]
-        assert query('sum(rouse_desktops{instance="demo"}) == 24') and query('rouse_console_hosts{health="ok"} == 2')
+        assert not query('rouse_desktop_asleep{job="rouse"}')
+        assert query('sum(rouse_desktops{job="rouse", instance="demo"}) == 24')
+        assert query('rouse_console_hosts{health="ok"} == 2')
         for panel in json.loads((ROOT / "packaging/grafana/rouse.json").read_text())["panels"]:
             for target in panel["targets"]:
                 expression = re.sub(r"\$\w+", lambda name: DASHBOARD_VARIABLES[name[0]], target["expr"])
