@@ -13,6 +13,8 @@ foreach(unit rouse.service rouse-console.service)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${unit} DESTINATION lib/systemd/system)
 endforeach()
 install(FILES ${PROJECT_SOURCE_DIR}/systemd/rouse.sysusers DESTINATION lib/sysusers.d RENAME rouse.conf)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/systemd/rouse-generator.sh DESTINATION lib/systemd/system-generators
+        RENAME rouse-generator)
 
 # Installing again keeps the admin's settings.
 file(GLOB settings CONFIGURE_DEPENDS *.yaml)
@@ -37,5 +39,10 @@ install(FILES ${manual}/_rouse DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-fun
 install(DIRECTORY ./ DESTINATION ${data_dir} USE_SOURCE_PERMISSIONS
         REGEX "/packaging/(\\./)?(debian|CMakeLists\\.txt|[^/]*\\.yaml)$" EXCLUDE
         PATTERN __pycache__ EXCLUDE)
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# Laid out as in the source, so that the pages' links hold.
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/rouse)
+install(CODE "
+  file(CREATE_LINK \"${data_from_docs}\" \"\$ENV{DESTDIR}${CMAKE_INSTALL_FULL_DOCDIR}/packaging\" SYMBOLIC)")

@@ -6,7 +6,7 @@
 mode: observe
 
 # The guests that are desktops, by name. Rouse leaves all others alone. The first match wins, and an entry can override
-# the zone, the calendar, the windows and any key of presence or policy.
+# the zone, the calendar, the windows, presence.ways_in, presence.ignore_users and any key of policy.
 desktops:
   - match: "vdi-*"
 #  - match: "night-*"

@@ -38,6 +38,13 @@ def test_the_demo_runs_from_the_unpacked_package_on_its_own_libraries(package, t
     assert_demo_serves([tmp_path / "usr/bin/rouse", "demo"], tmp_path)
 
 
+def test_every_link_in_the_installed_pages_leads_to_a_file(package, tmp_path):
+    subprocess.run(["dpkg-deb", "-x", package, tmp_path], check=True)
+    links = [page.parent / target for page in (tmp_path / "usr/share/doc/rouse").rglob("*.md")
+             for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())]
+    assert len(links) > 50 and [link for link in links if not link.exists()] == []
+
+
 def test_cmake_installs_the_same_tree_and_keeps_edited_settings(package, tmp_path):
     def install():
         subprocess.run(["cmake", "--install", ROOT / "build-package"], check=True, stdout=subprocess.DEVNULL,

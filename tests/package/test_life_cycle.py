@@ -87,12 +87,17 @@ def guest_state(host):
     return host.run("virsh domstate --reason vdi-1")
 
 
+def settings_access(host):
+    return host.run("stat -c '%U:%G %a' /etc/rouse/rouse.yaml")
+
+
 def test_installing_starts_it_observing_as_a_sandboxed_user(host):
     host.run("dpkg -i /root/rouse.deb")
     assert unit(host, "ActiveState") == "active" and unit(host, "StatusText").startswith("observe mode")
     pid = unit(host, "MainPID")
     assert host.run(f"stat -c '%U %a' /proc/{pid} /var/lib/rouse").split() == ["rouse", "555", "rouse", "700"]
     assert host.run(f"cat /proc/{pid}/cgroup") == "0::/machine.slice/rouse.service"
+    assert settings_access(host) == "root:rouse 640"
     host.run("systemd-analyze security --threshold=20 rouse")
     assert host.run("systemctl is-enabled rouse-console", status=None) == "disabled"
     assert host.run("systemctl is-active rouse-console", status=None) == "inactive"
@@ -175,6 +180,7 @@ def test_an_upgrade_keeps_settings_data_and_sleeping_desktops(host):
     assert "paused" not in host.run("dpkg -i /root/newer.deb")
     assert unit(host, "ActiveState") == "active" and unit(host, "MainPID") != pid
     assert host.run(kept) == before and "user1" in before
+    assert settings_access(host) == "root:rouse 640"
     assert guest_state(host) == "shut off (saved)"
 
 
@@ -196,12 +202,35 @@ def test_removal_fails_while_a_desktop_cannot_be_woken_and_then_wakes_it(host):
     host.run("test ! -e /usr/bin/rouse; test -e /etc/rouse/rouse.yaml; test -e /var/lib/rouse/rouse.db")
 
 
-def test_a_reinstall_says_that_it_is_paused_and_a_purge_leaves_no_history(host):
+def test_a_reinstall_says_that_it_is_paused(host):
     assert "rouse resume" in host.run("dpkg -i /root/rouse.deb")
+
+
+def test_a_removal_can_be_told_to_leave_desktops_asleep(host):
+    host.run("rouse resume")
+    await_power(host, "running")
+    put_to_sleep(host)
+    host.run("ROUSE_LEAVE_ASLEEP=yes dpkg --remove rouse; test ! -e /usr/bin/rouse")
+    assert guest_state(host) == "shut off (saved)"
+
+
+def test_a_purge_leaves_no_history_and_no_override(host):
     host.run("dpkg --purge rouse; test ! -e /var/lib/rouse; test ! -e /etc/rouse")
+    host.run("dpkg-statoverride --list /etc/rouse/rouse.yaml", status=1)
 
 
 def test_it_installs_and_goes_on_a_host_whose_hypervisor_does_not_answer(host):
     host.run("systemctl stop 'libvirtd*'; dpkg -i /root/rouse.deb")
     assert unit(host, "ActiveState") == "active"
     host.run("dpkg --purge rouse")
+
+
+def test_an_admins_own_override_outlasts_an_install_and_a_purge(host):
+    host.run("dpkg-statoverride --add rouse root 400 /etc/rouse/rouse.yaml; dpkg -i /root/rouse.deb")
+    assert settings_access(host) == "rouse:root 400"
+    host.run("dpkg --purge rouse; dpkg-statoverride --remove /etc/rouse/rouse.yaml")
+
+
+def test_on_proxmox_it_runs_in_the_slice_of_the_guests(host):
+    host.run("mkdir /etc/pve; dpkg -i /root/rouse.deb")
+    assert host.run(f"cat /proc/{unit(host, 'MainPID')}/cgroup") == "0::/qemu.slice/rouse.service"

@@ -31,3 +31,11 @@ def test_only_the_daemon_joins_the_group_libvirt(tmp_path):
     subprocess.run(["systemd-sysusers", "--root", tmp_path, ROOT / "systemd/rouse.sysusers"], check=True)
     members = {line.split(":")[0]: line.split(":")[3] for line in (tmp_path / "etc/group").read_text().splitlines()}
     assert members == {"libvirt": "rouse", "rouse": "", "rouse-console": ""}
+
+
+@pytest.mark.parametrize("folder, drop_ins", [("pve", ["[Service]\nSlice=qemu.slice\n"]), ("libvirt", [])])
+def test_the_generator_changes_the_slice_only_on_proxmox(folder, drop_ins, tmp_path):
+    (tmp_path / "etc" / folder).mkdir(parents=True)
+    generator = (ROOT / "systemd/rouse-generator.sh").read_text().replace("/etc", f"{tmp_path}/etc")
+    subprocess.run(["sh", "-c", generator, "rouse-generator", tmp_path, "early", "late"], check=True)
+    assert [file.read_text() for file in tmp_path.glob("rouse.service.d/*.conf")] == drop_ins
