@@ -79,6 +79,16 @@ def test_an_rdp_connection_that_no_session_explains_is_not_taken_for_nobody(desk
         desktop.await_word("unknown")
 
 
+def test_an_ignored_accounts_connection_keeps_no_disconnected_user_connected(desktop):
+    desktop.start([XRDP, SERVICE_SSH])
+    assert desktop.await_word("disconnected") == ["user1"]
+    with socket.create_connection(desktop.rdp.getsockname()), desktop.rdp.accept()[0]:
+        assert desktop.await_word("connected") == ["user1"]
+    desktop.await_word("disconnected")
+    desktop.rdp.close()  # user1 may now be connected by some other port
+    desktop.await_word("connected")
+
+
 def test_a_hook_that_is_stopped_takes_back_its_word(desktop):
     desktop.start([])
     desktop.await_word("logged-off")

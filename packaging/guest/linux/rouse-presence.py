@@ -23,6 +23,7 @@ Session = Dict[str, str]
 class Report(NamedTuple):
     presence: str
     users: List[str]
+    connected_users: Optional[List[str]] = None  # only with "connected"
 
 
 UNKNOWN = Report("unknown", [])
@@ -68,7 +69,10 @@ def look(rdp: Set[str]) -> Report:
             # and the host may ignore those.
             found = {"unknown"}
         presence = next((one for one in ("connected", "unknown", "disconnected") if one in found), "logged-off")
-        return Report(presence, sorted({session["Name"] for session in sessions}))
+        # One who may be connected is among them, or an ignored account's session would hide that.
+        connected = {session["Name"] for session in sessions if presence_of(session, rdp) != "disconnected"}
+        return Report(presence, sorted({session["Name"] for session in sessions}),
+                      sorted(connected) if presence == "connected" else None)
     except (OSError, subprocess.SubprocessError, KeyError) as error:
         print(f"cannot list the sessions: {error}", file=sys.stderr)
         return UNKNOWN
@@ -88,11 +92,12 @@ class Host:
         self.trouble = ""
 
     def push(self, report: Report) -> bool:
+        members = {name: value for name, value in report._asdict().items() if value is not None}
         connection = (HTTPSConnection(self.url.netloc, timeout=5, context=self.tls) if self.tls
                       else HTTPConnection(self.url.netloc, timeout=5))
         try:
             connection.request("POST", self.url.path.rstrip("/") + "/api/v1/desktops/self/presence",
-                               json.dumps({**report._asdict(), "lease": LEASE}), self.headers)
+                               json.dumps({**members, "lease": LEASE}), self.headers)
             reply = connection.getresponse()
             trouble = "" if reply.status == 200 else f"{reply.status} {reply.read(300)!r}"
         except (OSError, HTTPException) as error:

@@ -49,6 +49,8 @@ public class RouseSession {
 
 function Get-RouseSession { [RouseSession]::All() }
 
+function Get-RouseUser($Sessions) { $Sessions | ForEach-Object { $_.User } | Sort-Object -Unique }
+
 function Get-RouseReport {
     try {
         $all = @(Get-RouseSession)
@@ -61,8 +63,12 @@ function Get-RouseReport {
         elseif (-not $all -or ($sessions | Where-Object { $_.State -ne 4 })) { 'unknown' }
         elseif ($sessions) { 'disconnected' }
         else { 'logged-off' }
-    $users = [string[]] @($sessions | ForEach-Object { $_.User } | Sort-Object -Unique)
-    ConvertTo-Json -Compress ([ordered] @{ presence = $presence; users = $users; lease = '3m' })
+    $report = [ordered] @{ presence = $presence; users = [string[]] @(Get-RouseUser $sessions); lease = '3m' }
+    if ($presence -eq 'connected') {
+        # One who may be connected is among them, or an ignored account's session would hide that.
+        $report['connected_users'] = [string[]] @(Get-RouseUser @($sessions | Where-Object { $_.State -ne 4 }))
+    }
+    ConvertTo-Json -Compress $report
 }
 
 # Gives the trouble, or nothing. The host is called directly, so the token goes nowhere else.

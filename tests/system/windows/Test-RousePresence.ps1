@@ -17,6 +17,8 @@ $steps = [Collections.Queue] @(
     @{ Sessions = $services, $logonScreen, (New-Session 'Zoë' 4); Heard = 'disconnected Zoë' }
     @{ Sessions = $services, (New-Session 'b' 4), (New-Session 'a' 0); Heard = 'connected a,b' }
     @{ Sessions = $services, (New-Session 'b' 4), (New-Session 'a' 7); Heard = 'unknown a,b' }
+    @{ Sessions = $services, (New-Session 'b' 4), (New-Session 'svc' 0); Heard = 'disconnected b' }
+    @{ Sessions = $services, (New-Session 'b' 7), (New-Session 'svc' 0); Heard = 'connected b' }
     @{ Sessions = @(); Heard = 'unknown ' })
 function Get-RouseSession { $steps.Peek().Sessions }
 function Wait-RouseChange {
@@ -28,7 +30,8 @@ function Wait-RouseChange {
 
 $folder = New-Item -ItemType Directory (Join-Path ([IO.Path]::GetTempPath()) (New-Guid))
 $config = "$folder/rouse.yaml"
-Set-Content $config '{state_dir: state, desktops: [test], hypervisor: {uri: "test:///default"}, http: {listen: "127.0.0.1:0"}}'
+Set-Content $config '{state_dir: state, desktops: [test], hypervisor: {uri: "test:///default"}, http: {listen: "127.0.0.1:0"},
+    presence: {ignore_users: [svc]}}'
 $daemon = Start-Process $Rouse 'run', '--config', $config -RedirectStandardError "$folder/log" -PassThru
 try {
     while ("$(Get-Content -Raw "$folder/log")" -notmatch 'listening on (\S+)\.') {
