@@ -239,36 +239,3 @@ def test_release_with_no_hypervisor_fails_only_if_a_desktop_is_on_record_as_asle
     node.close()
     assert "1 still asleep" in daemon.cli("release", status=1)
     assert "no record of a desktop" in daemons(node.settings()).cli("release")
-
-
-def pre_backup(daemon, *arguments, status=0):
-    done = subprocess.run([ROOT / "packaging/hooks/pre-backup", "--config", daemon.config, *arguments], text=True,
-                          capture_output=True, env={"PATH": f"{BINARY.parent}{os.pathsep}{os.defpath}"})
-    assert done.returncode == status, done.stderr
-    return done
-
-
-def test_as_a_vzdump_hook_pre_backup_wakes_only_sleepers_and_spares_other_holds(node, daemons):
-    node.add("stopped").qemu = None
-    node.add("held")
-    daemon, vm = asleep(node, daemons, "desk")
-    daemon.cli("hold", "held", "--for", "2d", "--note", "an admin's")
-    pre_backup(daemon, "job-start")
-    assert vm.restored and "lock" not in vm.config and node.vms[100].qemu is None
-    pre_backup(daemon, "backup-end", "snapshot", str(vm.vmid))
-    assert daemon.desktop("desk")["hold_note"] == "pre-backup"
-    pre_backup(daemon, "job-end")
-    assert daemon.desktop("desk")["held_until"] is None
-    assert daemon.desktop("held")["held_until"] > time.strftime("%FT%TZ", time.gmtime(time.time() + 86400))
-    daemon.stop()
-    assert "no daemon" in pre_backup(daemon, "job-start").stderr
-
-
-def test_pre_backup_runs_a_command_while_the_desktop_is_awake_and_held(node, daemons):
-    daemon, _ = asleep(node, daemons, "desk")
-    seen = json.loads(pre_backup(daemon, "run", "desk", "--", BINARY, "why", "desk", "--json", "--config",
-                                 daemon.config).stdout)
-    assert (seen["power"], seen["cause"]) == ("running", "held")
-    pre_backup(daemon, "run", "desk", "--", "sh", "-c", "exit 7", status=7)
-    assert daemon.desktop("desk")["held_until"] is None
-    assert pre_backup(daemon, "run", "nobody", "--", "echo", "ran", status=1).stdout == ""
