@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 
 #include "collectors/importers/csv_table.hpp"
 #include "models/values/text.hpp"
@@ -80,12 +79,6 @@ HostRecording recording_in_table(const TextTable& table) {
   return recording;
 }
 
-bool is_sqlite_file(const std::filesystem::path& file) {
-  std::string start(15, '\0');
-  return std::filesystem::is_regular_file(file) && std::ifstream{file}.read(start.data(), std::ssize(start)) &&
-         start == "SQLite format 3";
-}
-
 HostRecording recording_in_database(Database database) {
   return recording_of(read_probes(database, latest_yardstick(database), kept_probes));
 }
@@ -128,11 +121,6 @@ std::string recording_csv(const HostRecording& recording) {
     text += fmt::format("{:.6f}\n", recording.task_seconds[row]);
   }
   return text;
-}
-
-void write_text_file(const std::filesystem::path& file, std::string_view text) {
-  std::ofstream stream{file};
-  if (!(stream << text << std::flush)) throw BadInput(fmt::format("{}: {}", file.string(), std::strerror(errno)));
 }
 
 }  // namespace rouse

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "agent/cli/files.hpp"
 #include "models/host/state_model.hpp"
 
 namespace rouse {
@@ -11,8 +12,5 @@ HostRecording read_host_recording(const std::filesystem::path& path);
 
 // As such a CSV.
 std::string recording_csv(const HostRecording& recording);
-
-// Writes all of the text, or throws.
-void write_text_file(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace rouse

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <boost/json.hpp>
-#include <cstring>
-#include <fstream>
 
+#include "agent/cli/files.hpp"
 #include "agent/cli/log_options.hpp"
 #include "agent/cli/replay/results.hpp"
 #include "agent/cli/state_options.hpp"
@@ -40,23 +39,22 @@ Settings replay_settings(const Arguments& arguments) {
   return settings;
 }
 
-// Refuses at once what could only fail, or destroy a log, after a long replay.
+// Refuses at once what could only fail, or destroy another file, after a long replay.
 void check_output(const Arguments& arguments, const std::string& option) {
-  const auto file = arguments.text(option);
-  if (!file) return;
-  std::error_code absent;
-  for (const std::string& log : arguments.list("FILE")) {
-    if (std::filesystem::equivalent(log, *file, absent)) throw BadInput(option + ": " + *file + " is the log itself");
-  }
-  if (!std::ofstream{*file, std::ios::app}) {
-    throw BadInput(fmt::format("{}: cannot write {}: {}", option, *file, std::strerror(errno)));
-  }
-}
-
-void write_output(const std::string& file, const std::string& text) {
-  if (!(std::ofstream{file} << text << std::flush)) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", file, std::strerror(errno)));
-  }
+  arguments.get(option, [&](const std::string& file) {
+    for (const auto& [other, role] : {std::pair{"FILE", "the log itself"},
+                                      {"--map", "the map"},
+                                      {"--config", "the settings file"},
+                                      {"--timeline", "the timeline"}}) {
+      if (other == option) continue;
+      std::error_code absent;
+      for (const std::string& taken : arguments.list(other)) {
+        if (std::filesystem::equivalent(taken, file, absent)) throw BadInput(file + " is " + role);
+      }
+    }
+    check_writable(file);
+    return file;
+  });
 }
 
 int replay_log(const Arguments& arguments) {
@@ -86,8 +84,8 @@ int replay_log(const Arguments& arguments) {
     }
     replay.on_progress = replay.on_training = {};
   }
-  if (const auto file = arguments.text("--timeline")) write_output(*file, timeline_csv(outcome.result, log.zone));
-  if (const auto file = arguments.text("--report")) write_output(*file, replay_page(log, replay, outcome));
+  if (const auto file = arguments.text("--timeline")) write_text_file(*file, timeline_csv(outcome.result, log.zone));
+  if (const auto file = arguments.text("--report")) write_text_file(*file, replay_page(log, replay, outcome));
   if (arguments.has(json_option.name)) {
     fmt::print("{}\n", boost::json::serialize(replay_json(log, replay, outcome)));
   } else {
