@@ -8,6 +8,7 @@ namespace {
 Now on_both_clocks(Time time) { return {time, Uptime{time.time_since_epoch()}}; }
 
 Presence presence_after(SessionEnd end) {
+  if (end == SessionEnd::open) return Presence::unknown;
   return end == SessionEnd::disconnect ? Presence::disconnected : Presence::logged_off;
 }
 
@@ -35,16 +36,19 @@ DesktopRun::DesktopRun(const RunContext& context, std::size_t index, const Logge
     history_.observed.clear();
     return;
   }
-  // Where the log's own cover ends depends on what comes later, so the daemon is taken to be watching by now.
-  if (history_.observed.empty()) history_.observed.push_back({past.front().from, start});
   DesktopSnapshot& seen = snapshot_.desktops[0];
   seen.presence = history_.in_session ? Presence::connected : presence_after(log.ends[past.size() - 1]);
   seen.away_since = on_both_clocks(past.back().to).uptime;
+  // Where the log's own cover ends depends on what comes later, so the daemon is taken to have been watching since the
+  // last session, unless that lost its end.
+  append_joined(history_.observed, past.back());
+  if (seen.presence == Presence::unknown)
+    history_.observed.back().to = std::max(past.back().to, history_.observed.back().from);
   observe_until(start);
 }
 
 void DesktopRun::observe_until(Time now) {
-  if (!history_.observed.empty()) history_.observed.back().to = now;
+  if (snapshot_.desktops[0].presence != Presence::unknown) history_.observed.back().to = now;
   if (history_.in_session) history_.sessions.back().to = now;
 }
 
@@ -91,7 +95,7 @@ void DesktopRun::take_events(Time now) {
 void DesktopRun::take_logon(Time now) {
   DesktopSnapshot& seen = snapshot_.desktops[0];
   if (!history_.in_session) history_.sessions.push_back({now, now});
-  if (history_.observed.empty()) history_.observed.push_back({now, now});
+  append_joined(history_.observed, {now, now});
   history_.in_session = true;
   seen.presence = Presence::connected;
   state_.desktops[0].wake_requested = seen.power != Power::running;

@@ -11,13 +11,11 @@ PeerEstimator::PeerEstimator(const Replay& replay) : period_(replay.period()), b
         Desktop{history.calendar, diary_of(history, {period_.from - rules_look_back, period_.to})});
     fixed_ += figures_of(log.logons, log.sessions, {}, period_, boot_);
     for (std::size_t index = 0; index < log.sessions.size(); ++index) {
-      const Time left = log.sessions[index].to;
-      const Time back = index + 1 < log.sessions.size() ? log.sessions[index + 1].from : Time::max();
-      const Interval time{std::max(left, period_.from), std::min(back, period_.to)};
-      if (time.to <= time.from) continue;
+      const Interval time = log.time_after(index, period_);
+      if (time.to == time.from || log.ends[index] == SessionEnd::open) continue;
       const bool disconnected = log.ends[index] == SessionEnd::disconnect;
       const IdleRule& rule = disconnected ? log.settings.after_disconnect : log.settings.after_logoff;
-      desktop.absences.push_back({time, left, rule.wait, back < period_.to});
+      desktop.absences.push_back({time, log.sessions[index].to, rule.wait, time.to < period_.to});
       fixed_.idle_on -= time.length();
     }
   }

@@ -18,7 +18,9 @@ void add_session(LoggedDesktop& desktop, const Session& session) {
   desktop.logons.push_back(session.logon);
   append_joined(desktop.sessions, {session.logon, session.logoff});
   desktop.ends.resize(desktop.sessions.size());
-  if (desktop.sessions.back().to == session.logoff) desktop.ends.back() = session.end;
+  // A user whose end was lost may outstay the others.
+  if (desktop.sessions.back().to == session.logoff || session.end == SessionEnd::open)
+    desktop.ends.back() = session.end;
 }
 
 DesktopSettings under_policy(DesktopSettings settings, const ReplayPolicy& policy) {
@@ -32,6 +34,12 @@ DesktopSettings under_policy(DesktopSettings settings, const ReplayPolicy& polic
 }
 
 }  // namespace
+
+Interval LoggedDesktop::time_after(std::size_t session, Interval period) const {
+  const Time from = std::max(sessions[session].to, period.from);
+  const Time back = session + 1 < sessions.size() ? sessions[session + 1].from : Time::max();
+  return {from, std::max(from, std::min(back, period.to))};
+}
 
 std::vector<const ReplayedDesktop*> ReplayResult::worst_served(std::size_t count, int least_logons) const {
   std::vector<const ReplayedDesktop*> worst;

@@ -10,7 +10,8 @@
 //   3. For each desktop, at the step's start and at each moment in it at which anything about the desktop changes: its
 //      history is brought up to date, `saw_logon` and `note_logon` are told of a logon, which is a wake request if the
 //      desktop sleeps, and `decide` is asked about its latest outlook. Its action takes effect at once.
-// A desktop's presence is unknown until its first session, as it is for the daemon, so it stays on until then.
+// A desktop's presence is unknown until its first session, and from a session with no end until the next logon. As
+// under the daemon, it then stays on, and that time is not observed.
 
 #include <map>
 #include <mutex>
@@ -33,6 +34,9 @@ struct LoggedDesktop {
   std::vector<SessionEnd> ends;    // of those
   std::vector<Interval> observed;
   DesktopSettings settings;
+
+  // The part of `period` from the end of that session until the next. It has no length if there is none.
+  Interval time_after(std::size_t session, Interval period) const;
 };
 
 // Changes to the settings for one run. The default changes nothing.

@@ -105,3 +105,23 @@ def test_the_timeline_never_overwrites_the_log(rouse, log):
     before = log.read_text()
     assert "is the log itself" in rouse("replay", log, "--timeline", log, status=2).stderr
     assert log.read_text() == before
+
+
+@pytest.mark.parametrize("option, text", [("--map", "user,desktop\nu1,d\n"), ("--config", "mode: observe\n"),
+                                          ("--timeline", "kept")])
+def test_the_report_never_overwrites_another_file_of_the_command(rouse, log, tmp_path, option, text):
+    file = tmp_path / "file"
+    file.write_text(text)
+    assert f"--report: {file} is the" in rouse("replay", log, option, file, "--report", file, status=2).stderr
+    assert file.read_text() == text
+
+
+def test_time_that_the_log_does_not_cover_is_stated(rouse, tmp_path):
+    early, late = tmp_path / "early.csv", tmp_path / "late.csv"
+    early.write_text("user,logon,logoff\na,2026-03-02 08:00,2026-03-02 12:00\n")
+    late.write_text("user,logon,logoff\nb,2026-03-02 08:00,\nb,2026-03-03 08:00,2026-03-04 00:00\n")
+    figures = json.loads(rouse("replay", early, late, "--from", "2026-03-02", "--to", "2026-03-04", "--timezone", "UTC",
+                               "--policy", "timeout", "--json").stdout)
+    assert [desktop["power_offs"] for desktop in figures["by_desktop"]] == [1, 0]
+    said = " ".join(figures["assumptions"])
+    assert "stay on for the 24 idle hours" in said and "does not cover 36 of the idle hours" in said

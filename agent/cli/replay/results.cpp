@@ -7,6 +7,7 @@
 #include "agent/cli/log_options.hpp"
 #include "agent/cli/terminal.hpp"
 #include "agent/replay/report/report.hpp"
+#include "models/logon/hazard/step.hpp"
 #include "models/values/text.hpp"
 
 namespace rouse {
@@ -28,6 +29,27 @@ std::optional<double> ready_asked(const Replay& replay, const ReplayPolicy& poli
   return policy.ready || usual.cost_ratio ? policy.ready : usual.ready;
 }
 
+// Idle time of which the log says nothing, summed over the desktops.
+struct UnloggedTime {
+  Duration after_lost_ends{};
+  Duration uncovered{};  // the rest, before the whole log ends
+};
+
+UnloggedTime unlogged_time(const SessionLog& log, const Replay& replay) {
+  const Interval logged{replay.period().from, std::min(replay.period().to, log.span.to)};
+  UnloggedTime unlogged;
+  for (const LoggedDesktop& desktop : replay.desktops()) {
+    for (std::size_t index = 0; index < desktop.sessions.size(); ++index) {
+      if (desktop.ends[index] == SessionEnd::open) {
+        unlogged.after_lost_ends += desktop.time_after(index, replay.period()).length();
+      } else if (const Interval away = desktop.time_after(index, logged); away.from < away.to) {
+        unlogged.uncovered += away.length() - time_covered(desktop.observed, away);
+      }
+    }
+  }
+  return unlogged;
+}
+
 std::vector<std::string> assumptions(const SessionLog& log, const Replay& replay) {
   std::vector<std::string> lines{
       fmt::format("Desktops are taken to be never busy and ready {} after a start, and starts are not paced.",
@@ -37,6 +59,18 @@ std::vector<std::string> assumptions(const SessionLog& log, const Replay& replay
   if (unseen > 0) {
     lines.push_back(fmt::format("Desktops with no earlier session ({} of {}) stay on until their first.", unseen,
                                 replay.desktops().size()));
+  }
+  const UnloggedTime unlogged = unlogged_time(log, replay);
+  if (unlogged.after_lost_ends > 1h) {
+    lines.push_back(
+        fmt::format("Desktops stay on for the {:.0f} idle hours that follow sessions with no end in the log.",
+                    in_hours(unlogged.after_lost_ends)));
+  }
+  if (unlogged.uncovered > 1h) {
+    lines.push_back(
+        fmt::format("The log does not cover {:.0f} of the idle hours, where a desktop's file ends early or "
+                    "all are silent for over a week. They count as absence, so savings may be overstated.",
+                    in_hours(unlogged.uncovered)));
   }
   if (replay.period().to - log.span.to > 24h) {
     lines.push_back(fmt::format("The log ends on {}, and the time after that counts as idle.",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "agent/replay/desktop_run.hpp"
 #include "agent/replay/peer_estimate.hpp"
 #include "agent/replay/peer_search.hpp"
 #include "models/logon/generator/generator.hpp"
@@ -67,6 +68,33 @@ TEST_CASE("a shared desktop stays on until its last user leaves, and a logon whi
   CHECK(result.desktops.at(0).timeline.back().off == on_day(1, 19h));
   CHECK(result.total.logons == 3);
   CHECK(result.total.cold_logons == 2);
+}
+
+TEST_CASE("after a lost end a desktop stays on, and that time is not observed") {
+  const SessionLog log = parse_log(
+      "user,logon,logoff\na,2025-03-03 08:00,2025-03-03 17:00\na,2025-03-04 08:00,\n"
+      "a,2025-03-07 08:00,2025-03-07 17:00\n",
+      "log", {});
+  const Time lost = log.sessions[1].logon;
+  const Time back = log.sessions[2].logon;
+  for (const Time start : {lost - 1h, lost + 24h}) {
+    const Interval period{start, back + 24h};
+    Replay replay{log, default_settings(), period};
+    const ReplayPolicy timeout{.forecaster = Forecaster::timeout, .rule = ForecastSettings{Forecaster::timeout}};
+    const ReplayResult result = replay.run(timeout);
+    for (const TimeOff& time : result.desktops.at(0).timeline) CHECK((time.on <= lost || time.off > back));
+    const Aftermath none{};
+    CHECK(PeerEstimator{replay}.estimate(timeout, {&none, 1})[0].idle_on >= back - std::max(start, lost));
+
+    Planner planner;
+    History history(1);
+    const std::array desktops{&replay.desktops()[0].settings};
+    const RunContext context{replay.settings(), planner, history, desktops, 2min, true};
+    DesktopRun run{context, 0, replay.desktops()[0], start};
+    run.run(period);
+    run.observe_until(period.to);
+    CHECK(history[0].observed == std::vector<Interval>{{log.span.from, lost}, {back, period.to}});
+  }
 }
 
 TEST_CASE("a replay is deterministic, and changing the log after a moment changes nothing before it") {
