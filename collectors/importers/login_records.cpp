@@ -2,6 +2,7 @@
 
 #include <utmp.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
@@ -39,6 +40,14 @@ std::string field_text(const char (&field)[Size]) {
   return {field, strnlen(field, Size)};
 }
 
+utmp first_record(std::string_view bytes) {
+  utmp record{};
+  std::memcpy(&record, bytes.data(), sizeof record);
+  return record;
+}
+
+Time time_of_record(const utmp& record) { return Time{Duration{static_cast<std::uint32_t>(record.ut_tv.tv_sec)}}; }
+
 void visit_wtmp(const TextTable& table, std::string_view bytes, const TextTable::Visit& visit) {
   struct Open {
     std::string user;
@@ -52,10 +61,9 @@ void visit_wtmp(const TextTable& table, std::string_view bytes, const TextTable:
   };
   for (std::size_t number = 1; !bytes.empty(); ++number, bytes.remove_prefix(sizeof(utmp))) {
     if (bytes.size() < sizeof(utmp)) throw table.error(number, "cut short; copy the file again, or use `last`");
-    utmp record{};
-    std::memcpy(&record, bytes.data(), sizeof record);
+    const utmp record = first_record(bytes);
     if (record.ut_type < EMPTY || record.ut_type > ACCOUNTING) throw table.error(number, "not a wtmp record");
-    const std::string time = format_utc(Time{Duration{static_cast<std::uint32_t>(record.ut_tv.tv_sec)}});
+    const std::string time = format_utc(time_of_record(record));
     const std::string user = field_text(record.ut_user);
     if (record.ut_type == BOOT_TIME) end_all("", "lost");
     if (record.ut_type == RUN_LVL && user == "shutdown") end_all(time, "");
@@ -135,6 +143,22 @@ bool looks_like_wtmp(std::string_view bytes) {
 
 TextTable parse_wtmp(std::string bytes, std::string file) {
   return login_table(std::move(bytes), {.file = std::move(file), .row_word = "record"}, visit_wtmp);
+}
+
+std::vector<WtmpFile> join_rotations(std::vector<WtmpFile> files) {
+  const auto begins = [](const WtmpFile& file) { return time_of_record(first_record(file.bytes)); };
+  const auto stay_apart = [&](const WtmpFile& older, const WtmpFile& newer) {
+    const std::string_view last = std::string_view{older.bytes}.substr(older.bytes.size() - sizeof(utmp));
+    return older.bytes.size() % sizeof(utmp) != 0 || time_of_record(first_record(last)) > begins(newer);
+  };
+  std::ranges::stable_sort(files, {}, begins);
+  if (files.empty() || std::ranges::adjacent_find(files, stay_apart) != files.end()) return files;
+  for (const WtmpFile& newer : std::span{files}.subspan(1)) {
+    files[0].name += " + " + newer.name;
+    files[0].bytes += newer.bytes;
+  }
+  files.resize(1);
+  return files;
 }
 
 bool looks_like_last(std::string_view text) {

@@ -79,6 +79,10 @@ class Pairer {
 };
 
 void settle_ending(Stay& stay, bool logs_on_again, Time log_end, Records& records) {
+  if (stay.ending == Ending::running && records.files[stay.origin.file].end < log_end) {
+    stay.logoff = records.files[stay.origin.file].end;  // a file speaks only for its own time
+    stay.ending = Ending::lost;
+  }
   if (stay.ending == Ending::blank) stay.ending = logs_on_again ? Ending::lost : Ending::running;
   if (stay.ending == Ending::running) {
     stay.logoff = log_end;
@@ -168,7 +172,8 @@ void merge_stays(Records& records, const std::vector<Time>& log_end) {
       continue;
     }
     records.note(NoteKind::merged, "overlaps an earlier session of its user and desktop", stay.origin);
-    if (Stay& earlier = stays[kept - 1]; stay.logoff > earlier.logoff) {
+    Stay& earlier = stays[kept - 1];
+    if (stay.logoff > earlier.logoff || (stay.logoff == earlier.logoff && earlier.ending == Ending::lost)) {
       earlier.logoff = stay.logoff;
       earlier.ending = stay.ending;
     }

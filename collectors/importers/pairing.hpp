@@ -13,7 +13,7 @@ void pair_events(Records& records);
 void join_connections(Records& records);
 
 // Sorts the stays by desktop, user and logon, drops repeats, joins overlaps, and leaves no ending blank. Stays that
-// still run last until `log_end` of their desktop.
+// still run last until `log_end` of their desktop, or lose their end where the file that says so ends before that.
 void merge_stays(Records& records, const std::vector<Time>& log_end);
 
 }  // namespace rouse

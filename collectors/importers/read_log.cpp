@@ -6,6 +6,7 @@
 
 #include "collectors/importers/coverage.hpp"
 #include "collectors/importers/csv_table.hpp"
+#include "collectors/importers/login_records.hpp"
 #include "collectors/importers/names.hpp"
 #include "collectors/importers/pairing.hpp"
 #include "collectors/importers/read_rows.hpp"
@@ -62,7 +63,7 @@ BadInput no_sessions(const LogSummary& summary) {
   return BadInput{message};
 }
 
-void add_desktop(std::span<Stay> stays, const Records& records, SessionLog& log) {
+void add_desktop(std::span<Stay> stays, const Records& records, std::vector<Session>& sessions) {
   if (stays.front().user != stays.back().user) {
     std::ranges::sort(stays, {}, [&](const Stay& stay) { return std::tie(stay.logon, records.users[stay.user]); });
   }
@@ -70,9 +71,8 @@ void add_desktop(std::span<Stay> stays, const Records& records, SessionLog& log)
     const SessionEnd end = stay.ending == Ending::logoff ? SessionEnd::logoff
                            : stay.has_end()              ? SessionEnd::disconnect
                                                          : SessionEnd::open;
-    log.sessions.push_back({records.desktops[stay.desktop], records.users[stay.user], stay.logon, stay.logoff, end});
+    sessions.push_back({records.desktops[stay.desktop], records.users[stay.user], stay.logon, stay.logoff, end});
   }
-  log.span.from = std::min(log.span.from, stays[0].logon);
 }
 
 SessionLog finish_log(Records& records, LogSummary summary, const LogOptions& options) {
@@ -92,7 +92,8 @@ SessionLog finish_log(Records& records, LogSummary summary, const LogOptions& op
   log.sessions.reserve(records.stays.size());
   std::int64_t desktop_days = 0;
   for (const std::span<Stay> stays : by_desktop(records)) {
-    add_desktop(stays, records, log);
+    add_desktop(stays, records, log.sessions);
+    log.span.from = std::min(log.span.from, stays[0].logon);
     const NameId desktop = stays[0].desktop;
     const auto& covered = log.covered[records.desktops[desktop]] = covered_time(stays, stretches, ends[desktop]);
     for (const Interval interval : covered) desktop_days += 1 + interval.length() / 24h;
@@ -109,10 +110,19 @@ SessionLog read_log(const std::vector<std::filesystem::path>& files, const LogOp
   if (files.empty()) throw BadInput("no log was named");
   Records records;
   LogSummary summary;
+  const auto read = [&](std::string bytes, const std::string& file) {
+    summary.files.push_back(read_rows(open_log_table(std::move(bytes), file, options.columns), options, records));
+  };
+  std::vector<WtmpFile> wtmps;
   for (const auto& file : files) {
-    const TextTable table = open_log_table(read_file(file, most_table_bytes), file.string(), options.columns);
-    summary.files.push_back(read_rows(table, options, records));
+    std::string bytes = read_file(file, most_table_bytes);
+    if (looks_like_wtmp(bytes)) {
+      wtmps.push_back({file.string(), std::move(bytes)});
+    } else {
+      read(std::move(bytes), file.string());
+    }
   }
+  for (WtmpFile& file : join_rotations(std::move(wtmps))) read(std::move(file.bytes), file.name);
   return finish_log(records, std::move(summary), options);
 }
 
@@ -120,6 +130,22 @@ SessionLog parse_log(std::string bytes, const std::string& file, const LogOption
   Records records;
   LogSummary summary{{read_rows(open_log_table(std::move(bytes), file, options.columns), options, records)}};
   return finish_log(records, std::move(summary), options);
+}
+
+std::vector<Session> merged_sessions(const std::vector<Session>& sessions) {
+  if (sessions.empty()) return {};
+  Records records;
+  const NameId desktop = records.desktops.add_plain(sessions[0].desktop);
+  for (const Session& session : sessions) {
+    const Ending ending = session.end == SessionEnd::logoff       ? Ending::logoff
+                          : session.end == SessionEnd::disconnect ? Ending::disconnect
+                                                                  : Ending::lost;
+    records.stays.push_back({desktop, records.users.add_plain(session.user), session.logon, session.logoff, ending});
+  }
+  merge_stays(records, std::vector<Time>(records.desktops.size()));
+  std::vector<Session> merged;
+  add_desktop(records.stays, records, merged);
+  return merged;
 }
 
 std::map<std::string, std::string> read_desktop_map(const std::filesystem::path& file) {

@@ -14,6 +14,9 @@
 
 namespace rouse {
 
+// What a table has for the logoff of a session that ended, nobody knows when.
+inline constexpr std::string_view lost_logoff = "unknown";
+
 struct LogOptions {
   Zone zone;                            // of times that carry no offset
   std::optional<DateOrder> date_order;  // of dates like 03/04/2027; by default each file must settle it
@@ -61,6 +64,10 @@ SessionLog read_log(const std::vector<std::filesystem::path>& files, const LogOp
 
 // The same for one file that is already in memory.
 SessionLog parse_log(std::string bytes, const std::string& file, const LogOptions& options);
+
+// One desktop's sessions as a log of them would be read: under plain account names, with repeats and overlaps joined,
+// and sorted by logon and user.
+std::vector<Session> merged_sessions(const std::vector<Session>& sessions);
 
 // Reads a table with a user and a desktop in each row, for LogOptions::desktop_of_user.
 std::map<std::string, std::string> read_desktop_map(const std::filesystem::path& file);

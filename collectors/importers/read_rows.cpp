@@ -158,8 +158,10 @@ class RowReader {
       stay.logoff = end_after(logon, ColumnRole::logoff);
     } else if (!says_no_time(cell(ColumnRole::duration))) {
       stay.logoff = stay.logon + length();
+    } else if (said == "lost" || lower_ascii(cell(ColumnRole::logoff)) == lost_logoff) {
+      stay.ending = Ending::lost;
     } else {
-      stay.ending = said == "running" ? Ending::running : said == "lost" ? Ending::lost : Ending::blank;
+      stay.ending = said == "running" ? Ending::running : Ending::blank;
     }
   }
 

@@ -45,7 +45,7 @@ struct Origin {
 enum class Ending : std::uint8_t {
   logoff,
   disconnect,
-  running,  // the log says that it still goes on
+  running,  // its file says that it still goes on
   blank,    // the log gives no end: running, unless the user logs on there again
   lost,     // it ended, nobody knows when
 };

@@ -101,6 +101,22 @@ TEST_CASE("in wtmp a shutdown ends sessions, and a boot without one loses their 
   CHECK_THROWS_WITH(sessions_in(bytes + "x"), Contains("record 10: cut short"));
 }
 
+TEST_CASE("rotated wtmp files read as one, in any order, and those of two machines stay apart") {
+  const test::TempFolder folder;
+  const std::string older = wtmp_record(USER_PROCESS, "tty7", "a", "2025-03-04 08:00");
+  const std::string newer = wtmp_record(DEAD_PROCESS, "tty7", "", "2025-03-04 17:00") +
+                            wtmp_record(USER_PROCESS, "tty7", "a", "2025-03-05 08:00") +
+                            wtmp_record(DEAD_PROCESS, "tty7", "", "2025-03-05 17:00");
+  const SessionLog rotated = read_log({folder.write("wtmp", newer), folder.write("wtmp.1", older)}, {});
+  CHECK(test::spelled(rotated) ==
+        "a a 03-04T08:00:00 03-04T17:00:00 logoff\na a 03-05T08:00:00 03-05T17:00:00 logoff\n");
+  CHECK(rotated.covered == parse_log(older + newer, "both", {}).covered);
+
+  const std::string elsewhere = older + wtmp_record(USER_PROCESS, "pts/0", "b", "2025-03-04 18:00");
+  CHECK(test::spelled(read_log({folder.write("wtmp", newer), folder.write("other", elsewhere)}, {}))
+            .starts_with("a a 03-04T08:00:00 03-04T18:00:00 open\na a 03-05T08:00:00 03-05T17:00:00 logoff\n"));
+}
+
 TEST_CASE("last tells sessions that run from those that lost their end, and must show the year") {
   CHECK(sessions_in("b pts/1 Tue Mar  4 12:00:00 2025    gone - no logout\n"
                     "a tty1 Tue Mar  4 10:00:00 2025   still logged in\n"
