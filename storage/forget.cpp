@@ -14,18 +14,22 @@ struct Tenancy {
   std::vector<std::string> spellings;
   std::size_t own = 0;
   std::size_t others = 0;
+  std::size_t nameless = 0;
   Time last{};  // the end of the user's last session
+
+  bool is_main_user() const { return own >= others + nameless; }
+  // Then the nameless sessions are taken to be theirs too.
+  bool is_only_user() const { return is_main_user() && others == 0; }
 };
 
 std::map<std::int64_t, Tenancy> tenancies_of(Database& database, const std::function<bool(std::string_view)>& is_user) {
   std::map<std::int64_t, Tenancy> tenancies;
-  for (auto row = statement(database,
-                            "SELECT desktop, user, count(*), max(logoff) FROM sessions WHERE user != '' GROUP BY 1, 2");
+  for (auto row = statement(database, "SELECT desktop, user, count(*), max(logoff) FROM sessions GROUP BY 1, 2");
        row.executeStep();) {
     Tenancy& tenancy = tenancies[row.getColumn(0).getInt64()];
     const std::string user = row.getColumn(1).getString();
-    if (!is_user(user)) {
-      tenancy.others += row.getColumn(2).getInt64();
+    if (user.empty() || !is_user(user)) {
+      (user.empty() ? tenancy.nameless : tenancy.others) += row.getColumn(2).getInt64();
       continue;
     }
     tenancy.spellings.push_back(user);
@@ -39,13 +43,18 @@ std::map<std::int64_t, Tenancy> tenancies_of(Database& database, const std::func
 // Without its main user, a desktop's past would be learned as absence, so it becomes unobserved. A visitor's hours stay
 // observed: holes would show when they came, and the other users really were away.
 void rebuild_slots(Database& database, std::int64_t desktop, const Tenancy& tenancy) {
-  if (tenancy.own >= tenancy.others) {
-    const auto last_day = tenancy.others == 0 ? Time::max() : tenancy.last;
+  if (tenancy.is_main_user()) {
+    const auto last_day = tenancy.is_only_user() ? Time::max() : tenancy.last;
     statement(database, "DELETE FROM slots WHERE desktop = ? AND day <= ?", desktop, stored(last_day) / 86400).exec();
   }
-  statement(database, "UPDATE slots SET logged_on = 0 WHERE desktop = ?", desktop).exec();
-  mark_slots(database, desktop, Interval{}, read_history(database, desktop).sessions);
-  statement(database, "DELETE FROM slots WHERE desktop = ? AND observed = 0 AND logged_on = 0", desktop).exec();
+  rebuild_logon_slots(database, desktop);
+}
+
+// A log with no desktop column names each desktop after its user. The name of a real one is the hypervisor's.
+void rename_namesake(Database& database, std::int64_t desktop, const std::function<bool(std::string_view)>& is_user) {
+  auto row = statement(database, "SELECT name FROM desktops WHERE id = ? AND uuid IS NULL", desktop);
+  if (!row.executeStep() || !is_user(row.getColumn(0).getString())) return;
+  statement(database, "UPDATE desktops SET name = 'forgotten-' || id WHERE id = ?", desktop).exec();
 }
 
 void scrub(Database& database) {
@@ -65,14 +74,16 @@ Forgotten forget_user(Database& database, const std::function<bool(std::string_v
       for (const std::string& user : tenancy.spellings) {
         statement(database, "DELETE FROM sessions WHERE desktop = ? AND user = ?", desktop, user).exec();
       }
-      if (tenancy.others == 0) {
+      if (tenancy.is_only_user()) {
         forgotten.nameless_sessions += statement(database, "DELETE FROM sessions WHERE desktop = ?", desktop).exec();
-        // One that only an import knows may bear its user's name.
         statement(database, "DELETE FROM desktops WHERE id = ? AND uuid IS NULL", desktop).exec();
+      } else if (tenancy.others == 0) {
+        forgotten.nameless_kept += tenancy.nameless;
       }
+      rename_namesake(database, desktop, is_user);
       rebuild_slots(database, desktop, tenancy);
       // These name nobody, but they tell when the desktop's main user came and went.
-      if (tenancy.own >= tenancy.others) {
+      if (tenancy.is_main_user()) {
         statement(database, "DELETE FROM journal WHERE desktop = ?", desktop).exec();
         statement(database, "DELETE FROM naps WHERE desktop = ?", desktop).exec();
       }

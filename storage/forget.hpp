@@ -8,7 +8,8 @@ namespace rouse {
 
 struct Forgotten {
   std::size_t sessions = 0;
-  std::size_t nameless_sessions = 0;  // on desktops that had no other user, so they were this one's
+  std::size_t nameless_sessions = 0;  // on desktops where this user had most sessions and no other had any
+  std::size_t nameless_kept = 0;      // on desktops with no other user, where they outnumber this one's
   std::size_t desktops = 0;
 };
 

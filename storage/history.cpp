@@ -24,14 +24,25 @@ void set_bits(std::map<std::int64_t, DayBits>& days, std::int64_t DayBits::* bit
   }
 }
 
+// From a row of user, logon, logoff and ended_by.
+Session session_in(SQLite::Statement& row) {
+  return {"", row.getColumn(0).getString(), time_in(row.getColumn(1)), time_in(row.getColumn(2)),
+          static_cast<SessionEnd>(row.getColumn(3).getInt())};
+}
+
 }  // namespace
 
 void write_session(Database& database, std::int64_t desktop, const Session& session) {
+  const bool shortens =
+      statement(database, "SELECT 1 FROM sessions WHERE desktop = ? AND logon = ? AND user = ? AND logoff > ?", desktop,
+                stored(session.logon), session.user, stored(session.logoff))
+          .executeStep();
   statement(database, "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)", desktop, stored(session.logon),
             session.user, stored(session.logoff), static_cast<int>(session.end))
       .exec();
   const Interval time{session.logon, session.logoff};
   mark_slots(database, desktop, {}, {&time, 1});
+  if (shortens) rebuild_logon_slots(database, desktop);
 }
 
 void extend_session(Database& database, std::int64_t desktop, const Session& session) {
@@ -58,9 +69,19 @@ std::optional<Session> read_open_session(Database& database, std::int64_t deskto
   auto row = statement(
       database, "SELECT user, logon, logoff, ended_by FROM sessions WHERE desktop = ? ORDER BY logon DESC LIMIT 1",
       desktop);
-  if (!row.executeStep() || static_cast<SessionEnd>(row.getColumn(3).getInt()) != SessionEnd::open) return std::nullopt;
-  return Session{"", row.getColumn(0).getString(), time_in(row.getColumn(1)), time_in(row.getColumn(2)),
-                 SessionEnd::open};
+  if (!row.executeStep() || session_in(row).end != SessionEnd::open) return std::nullopt;
+  return session_in(row);
+}
+
+std::vector<Session> read_sessions(Database& database, std::int64_t desktop) {
+  std::vector<Session> sessions;
+  for (auto row = statement(database,
+                            "SELECT user, logon, logoff, ended_by FROM sessions WHERE desktop = ? ORDER BY logon, user",
+                            desktop);
+       row.executeStep();) {
+    sessions.push_back(session_in(row));
+  }
+  return sessions;
 }
 
 void mark_slots(Database& database, std::int64_t desktop, Interval observed, std::span<const Interval> sessions) {
@@ -78,6 +99,24 @@ void mark_slots(Database& database, std::int64_t desktop, Interval observed, std
     merge.exec();
     merge.reset();
   }
+}
+
+void unobserve_slots(Database& database, std::int64_t desktop, Interval time) {
+  std::map<std::int64_t, DayBits> days;
+  set_bits(days, &DayBits::observed, slot_from(time.from), slot_at(time.to));
+  for (const auto& [day, bits] : days) {
+    statement(database, "UPDATE slots SET observed = observed & ~? WHERE desktop = ? AND day = ?", bits.observed,
+              desktop, day)
+        .exec();
+  }
+}
+
+void rebuild_logon_slots(Database& database, std::int64_t desktop) {
+  std::vector<Interval> times;
+  for (const Session& session : read_sessions(database, desktop)) times.push_back({session.logon, session.logoff});
+  statement(database, "UPDATE slots SET logged_on = 0 WHERE desktop = ?", desktop).exec();
+  mark_slots(database, desktop, {}, times);
+  statement(database, "DELETE FROM slots WHERE desktop = ? AND observed = 0 AND logged_on = 0", desktop).exec();
 }
 
 DesktopHistory read_history(Database& database, std::int64_t desktop) {

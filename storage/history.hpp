@@ -21,8 +21,15 @@ std::string read_last_user(Database& database, std::int64_t desktop);
 // The desktop's last session, if no end was seen. Its `desktop` is left empty.
 std::optional<Session> read_open_session(Database& database, std::int64_t desktop);
 
+// Sorted by logon and user. Their `desktop` is left empty.
+std::vector<Session> read_sessions(Database& database, std::int64_t desktop);
+
 // Marks each slot that lies wholly inside `observed`, and each that one of the sorted `sessions` touches.
 void mark_slots(Database& database, std::int64_t desktop, Interval observed, std::span<const Interval> sessions);
+// Takes the mark of being observed off each slot that lies wholly inside `time`.
+void unobserve_slots(Database& database, std::int64_t desktop, Interval time);
+// Makes the slots' `logged_on` agree with the sessions again, after one was cut short or erased.
+void rebuild_logon_slots(Database& database, std::int64_t desktop);
 
 // Fills in `id`, `sessions` and `observed`.
 DesktopHistory read_history(Database& database, std::int64_t desktop);

@@ -98,6 +98,62 @@ def test_a_later_log_closes_an_open_session_and_an_earlier_one_does_not_reopen_i
     assert "d,a,2025-03-01T08:00:00Z,2025-03-01T11:00:00Z" in empty.export()
 
 
+GUESSED = HEADER + "d,a,2025-03-01 08:00,\ne,b,2025-03-20 08:00,2025-03-20 09:00\n"
+HISTORY_OF_D = ["SELECT logon, logoff, ended_by FROM sessions JOIN desktops ON desktop = id WHERE name = 'd'",
+                "SELECT day, observed, logged_on FROM slots JOIN desktops ON desktop = id WHERE name = 'd'"]
+
+
+@pytest.mark.parametrize("better", [
+    "d,a,2025-03-01 08:00,2025-03-01 17:00\n",
+    "d,a,2025-03-01 08:00,\nd,a,2025-03-02 08:00,2025-03-02 17:00\n",
+    "d,a,2025-03-01 08:00,unknown\nd,c,2025-03-02 08:00,2025-03-02 17:00\n",
+])
+@pytest.mark.parametrize("guess_first", [True, False])
+def test_a_guessed_end_gives_way_to_a_better_log_in_either_order(rouse, empty, tmp_path, better, guess_first):
+    alone = State(rouse, tmp_path / "alone")
+    alone.take(HEADER + better)
+    if guess_first:
+        empty.take(GUESSED)
+    assert ("Corrected the guessed end of 1" in empty.take(HEADER + better).stdout) == guess_first
+    empty.take(GUESSED)
+    assert [empty.sql(query) for query in HISTORY_OF_D] == [alone.sql(query) for query in HISTORY_OF_D]
+
+
+def test_an_open_session_grows_with_its_log_and_a_repeated_import_leaves_it(empty):
+    log = HEADER + "d,a,2025-03-01 07:59,2025-03-01 08:00\nd,a,2025-03-01 08:00,\nd,b,2025-03-01 09:00,2025-03-01 10:00\n"
+    empty.take(log)
+    log += "d,b,2025-03-01 11:00,2025-03-01 12:00\n"
+    empty.take(log)
+    assert empty.sql("SELECT logoff - logon FROM sessions WHERE ended_by = 2") == [(4 * 3600,)]
+    before = empty.dump()
+    empty.take(log)
+    assert empty.dump() == before
+
+
+def test_an_export_gives_no_logoff_that_was_not_seen(rouse, empty, tmp_path):
+    empty.take(GUESSED + "e,c,2025-03-19 08:00,unknown\n")
+    exported = empty.export()
+    assert exported.splitlines()[1:3] == ["d,a,2025-03-01T08:00:00Z,", "e,c,2025-03-19T08:00:00Z,unknown"]
+    moved = State(rouse, tmp_path / "moved")
+    moved.take(exported)
+    assert moved.dump() == empty.dump()
+
+
+def test_a_desktop_has_one_history_in_any_letter_case_of_any_script(empty):
+    empty.take(HEADER + "BÜRO-1,a,2025-03-01 08:00,2025-03-01 09:00\n")
+    empty.take(HEADER + "büro-1,a,2025-03-02 08:00,2025-03-02 09:00\n")
+    assert empty.sql("SELECT name FROM desktops") == [("BÜRO-1",)]
+    assert len(empty.export("--desktop", "büro-1").splitlines()) == 3
+
+
+def test_importing_again_gives_a_recreated_desktop_its_history(state):
+    state.sql("UPDATE desktops SET uuid = 'deleted' WHERE name = 'vdi-01'")
+    state.sql("INSERT INTO desktops (id, uuid, name) VALUES (7, 'recreated', 'vdi-01')")
+    state.take(EXPORTED)
+    assert state.sql("SELECT count(*) FROM sessions WHERE desktop = 7") == [(2,)]
+    assert state.export() == EXPORTED
+
+
 def test_sessions_in_the_future_or_past_retention_are_mentioned(empty):
     now = int(time.time())
     said = empty.take(HEADER + f"d,a,1000000000,1000000060\nd,a,{now - 60},{now + 9000}\n").stdout
@@ -119,7 +175,7 @@ def test_an_import_waits_for_another_writer(state):
 
 def test_an_export_moves_history_unchanged_and_holds_no_formula(state, empty):
     state.sql("INSERT INTO desktops (id, name) VALUES (7, '=1+1')")
-    state.sql("""INSERT INTO sessions VALUES (7, 1740470000, '', 1740470100, 2),
+    state.sql("""INSERT INTO sessions VALUES (7, 1740470000, '', 1740470100, 1),
                  (7, 1740471000, '@sum(1)', 1740471000, 0), (7, 1740472000, 'a;-1,"b"', 1740472100, 1),
                  (1, 1740470470, 'CORP\\Alice', 1740484000, 0)""")
     exported = state.export()
@@ -162,6 +218,76 @@ def test_forgetting_a_visitor_leaves_the_desktop_as_it_was_before(state):
     state.run("forget", "admin")
     assert state.sql("SELECT * FROM slots") == before
     assert "Nothing was erased" in state.run("forget", "admin").stdout
+
+
+def test_forgetting_a_visitor_keeps_the_sessions_without_a_name(empty):
+    empty.take(HEADER + "".join(f"d,,2025-03-0{day} 08:00,2025-03-0{day} 17:00\n" for day in (1, 2, 3)))
+    before = [empty.sql(query) for query in HISTORY_OF_D]
+    empty.take(HEADER + "d,helpdesk,2025-03-02 18:00,2025-03-02 18:10\n")
+    assert "Kept 3 sessions without a name" in empty.run("forget", "helpdesk").stdout
+    assert [empty.sql(query) for query in HISTORY_OF_D] == before
+
+
+def test_forget_renames_a_desktop_that_bears_the_users_name(empty):
+    empty.take("user,logon,logoff\nalice,2025-03-01 08:00,2025-03-01 17:00\n")
+    empty.take(HEADER + "alice,admin,2025-03-02 08:00,2025-03-02 09:00\n")
+    empty.run("forget", "alice")
+    assert empty.export() == HEADER + "forgotten-1,admin,2025-03-02T08:00:00Z,2025-03-02T09:00:00Z\n"
+    assert b"alice" not in (empty.folder / "rouse.db").read_bytes()
+
+
+@pytest.fixture
+def backup(state, tmp_path):
+    state.sql("UPDATE sessions SET ended_by = 1 + desktop % 2")
+    state.sql(f"UPDATE slots SET observed = observed & ~{slots(24, 26)}")
+    file = tmp_path / "moving" / "backup.db"
+    file.parent.mkdir()
+    state.run("backup", file)
+    return file
+
+
+def test_a_backup_moves_how_sessions_ended_and_what_was_observed(state, empty, backup):
+    before = backup.read_bytes()
+    assert "(Rouse backup)" in empty.run("import", backup).stdout
+    assert empty.dump() == state.dump()
+    assert "Imported 0 sessions; 3 already" in empty.run("import", backup).stdout
+    assert empty.dump() == state.dump()
+    assert backup.read_bytes() == before and list(backup.parent.iterdir()) == [backup]
+
+
+def test_chosen_desktops_can_be_imported(empty, backup):
+    assert "no desktop \"vdi-9\"" in empty.run("import", backup, "--only", "vdi-9", status=2).stderr
+    assert "--only chooses" in empty.run("import", backup, "--desktop", "vdi-02", status=2).stderr
+    assert "by itself" in empty.run("import", backup, LOGS / "sessions.csv", status=2).stderr
+    empty.run("import", backup, "--only", "VDI-02")
+    assert empty.export().splitlines()[1:] == EXPORTED.splitlines()[3:]
+
+
+def test_a_backup_does_not_pass_a_deleted_desktops_history_to_its_namesake(empty, backup):
+    with closing(sqlite3.connect(backup, isolation_level=None)) as database:
+        database.execute("UPDATE desktops SET name = 'vdi-02', uuid = id")
+    empty.run("import", backup)
+    assert empty.export().splitlines()[1:] == EXPORTED.splitlines()[3:]
+
+
+@pytest.mark.parametrize("change, complaint", [
+    ("PRAGMA user_version = 1000", "a newer Rouse"),
+    ("DROP TABLE slots", "not a sound database of Rouse's"),
+    ("UPDATE sessions SET ended_by = 9", "damaged"),
+    ("UPDATE slots SET day = -1", "damaged"),
+    ("DELETE FROM sessions", "holds no sessions"),
+])
+def test_a_backup_that_is_newer_or_unsound_is_refused(state, backup, change, complaint):
+    with closing(sqlite3.connect(backup, isolation_level=None)) as database:
+        database.execute(change)
+    before = state.dump()
+    assert complaint in state.run("import", backup, status=2).stderr
+    assert state.dump() == before
+
+
+def test_a_backup_that_was_cut_short_is_refused(empty, backup):
+    backup.write_bytes(backup.read_bytes()[:10000])
+    assert "not a sound database" in empty.run("import", backup, status=2).stderr
 
 
 def test_a_backup_holds_what_is_only_in_the_log_and_restores(state, tmp_path):

@@ -34,6 +34,10 @@ int run_forget(const Arguments& arguments) {
     fmt::print("Also erased {} without a name, on desktops that had no other user.\n",
                counted(forgotten.nameless_sessions, "session"));
   }
+  if (forgotten.nameless_kept > 0) {
+    fmt::print("Kept {} without a name, on desktops where those outnumber this user's.\n",
+               counted(forgotten.nameless_kept, "session"));
+  }
   fmt::print("Backups and exports made earlier still hold this user.\n");
   return 0;
 }
@@ -52,7 +56,9 @@ int run_backup(const Arguments& arguments) {
 std::vector<Command> history_commands() {
   using enum Option::Kind;
   return {
-      {"import", "Learn from logs of past logons", with_log_options({config_option, state_option, json_option}),
+      {"import", "Learn from logs of past logons, or from another host's backup",
+       with_log_options(
+           {{"--only", "Only this desktop; may be repeated", list, "NAME"}, config_option, state_option, json_option}),
        run_import},
       {"export",
        "Print the history of sessions as CSV, in UTC",

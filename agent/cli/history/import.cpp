@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <boost/json/serialize.hpp>
+#include <set>
 
+#include "agent/cli/files.hpp"
 #include "agent/cli/history/commands.hpp"
+#include "agent/cli/history/read_backup.hpp"
 #include "agent/cli/log_options.hpp"
 #include "agent/cli/state_options.hpp"
+#include "collectors/importers/names.hpp"
 #include "models/values/text.hpp"
 #include "storage/transfer.hpp"
 
@@ -18,6 +22,34 @@ struct ImportPlan {
   std::size_t in_future = 0;  // left out
   std::size_t expiring = 0;   // older than the daemon keeps
 };
+
+SessionLog history_from(const Arguments& arguments, const Settings& settings) {
+  const std::vector<std::string> files = arguments.list("FILE");
+  const Zone& zone = settings.common.calendar.zone;
+  const auto backup = std::ranges::find_if(files, is_sqlite_file);
+  if (backup == files.end()) return log_from(arguments, zone);
+  if (files.size() > 1 || arguments.has("--map") || arguments.has("--desktop")) {
+    throw BadInput(*backup + ": import a backup by itself, without --map or --desktop; --only chooses desktops");
+  }
+  Database own = open_database(settings.state_dir, IfMissing::create);
+  return read_backup(*backup, own, arguments.get("--timezone", Zone::named).value_or(zone));
+}
+
+void keep_only(const std::vector<std::string>& names, SessionLog& log) {
+  std::set<std::string> kept;
+  for (const std::string& name : names) {
+    bool found = false;
+    for (const auto& [desktop, covered] : log.covered) {
+      if (folded(desktop) != folded(name)) continue;
+      kept.insert(desktop);
+      found = true;
+    }
+    if (!found) throw BadInput(fmt::format("--only: there is no desktop {} to import", excerpt(name)));
+  }
+  std::erase_if(log.covered, [&](const auto& entry) { return !kept.contains(entry.first); });
+  std::erase_if(log.sessions, [&](const Session& session) { return !kept.contains(session.desktop); });
+  if (log.sessions.empty()) throw BadInput("--only: there are no sessions on those desktops");
+}
 
 // A desktop's history stops at its first session that has not ended by now.
 ImportPlan plan_import(const SessionLog& log, Time now, Duration retention) {
@@ -60,6 +92,9 @@ void print_import(const SessionLog& log, const ImportPlan& plan, const Imported&
   }
   fmt::print("Imported {}; {} already in the history.\n", counted(imported.sessions_written, "session"),
              plan.sessions - imported.sessions_written);
+  if (imported.ends_corrected > 0) {
+    fmt::print("Corrected the guessed end of {}.\n", counted(imported.ends_corrected, "earlier session"));
+  }
   if (plan.expiring > 0) {
     fmt::print("The daemon will delete {} older than retention.history ({}); raise that to learn from them.\n",
                counted(plan.expiring, "session"), format_duration(retention));
@@ -88,6 +123,7 @@ boost::json::object import_json(const SessionLog& log, const ImportPlan& plan, c
           {"sessions", log.sessions.size()},
           {"imported", imported.sessions_written},
           {"already_stored", plan.sessions - imported.sessions_written},
+          {"ends_corrected", imported.ends_corrected},
           {"in_future", plan.in_future},
           {"older_than_retention", plan.expiring},
           {"not_on_this_host", boost::json::array(imported.strangers.begin(), imported.strangers.end())}};
@@ -97,11 +133,12 @@ boost::json::object import_json(const SessionLog& log, const ImportPlan& plan, c
 
 int run_import(const Arguments& arguments) {
   const Settings settings = settings_for(arguments);
-  const SessionLog log = log_from(arguments, settings.common.calendar.zone);
+  SessionLog log = history_from(arguments, settings);
+  if (arguments.has("--only")) keep_only(arguments.list("--only"), log);
   const ImportPlan plan = plan_import(log, read_clocks().time, settings.retention.history);
   if (plan.sessions == 0) throw BadInput("every session ends in the future; check the dates, and this host's clock");
   Database database = open_database(settings.state_dir, IfMissing::create);
-  const Imported imported = import_history(database, plan.desktops);
+  const Imported imported = import_history(database, plan.desktops, folded);
   if (arguments.has(json_option.name)) {
     fmt::print("{}\n", boost::json::serialize(import_json(log, plan, imported)));
   } else {
