@@ -81,7 +81,8 @@ void print_strangers(const std::vector<std::string>& names) {
   if (names.size() > most_named) shown.push_back(fmt::format("and {} more (see --json)", names.size() - most_named));
   fmt::print("This host does not have {}: {}.\n", counted(names.size(), "desktop"), fmt::join(shown, ", "));
   fmt::print(
-      "  Such history is kept, and used once the daemon sees a desktop of that name. --map gives other names.\n");
+      "  Such history is kept, and used once the daemon sees a desktop of that name. For a log, --map gives other "
+      "names.\n");
 }
 
 void print_import(const SessionLog& log, const ImportPlan& plan, const Imported& imported, Duration retention) {
