@@ -120,7 +120,8 @@ def test_a_guessed_end_gives_way_to_a_better_log_in_either_order(rouse, empty, t
 
 
 def test_an_open_session_grows_with_its_log_and_a_repeated_import_leaves_it(empty):
-    log = HEADER + "d,a,2025-03-01 07:59,2025-03-01 08:00\nd,a,2025-03-01 08:00,\nd,b,2025-03-01 09:00,2025-03-01 10:00\n"
+    log = HEADER + "d,a,2025-03-01 07:59,2025-03-01 08:00\nd,a,2025-03-01 08:00,\n"
+    log += "d,b,2025-03-01 09:00,2025-03-01 10:00\n"
     empty.take(log)
     log += "d,b,2025-03-01 11:00,2025-03-01 12:00\n"
     empty.take(log)
