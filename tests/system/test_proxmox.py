@@ -1,12 +1,7 @@
 """What is particular to Proxmox VE, against the double. test_driver_contract.py has what all drivers share."""
-import json
-import os
-import subprocess
-import time
-
 import pytest
 
-from daemon import BINARY, ROOT, until
+from daemon import until
 from proxmox_double import TOKEN, Proxmox, make_certificate
 from test_real_guests import visit
 

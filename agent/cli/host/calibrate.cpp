@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "agent/cli/daemon/client.hpp"
+#include "agent/cli/files.hpp"
 #include "agent/cli/host/calibration.hpp"
 #include "agent/cli/host/recording_file.hpp"
 #include "agent/cli/state_options.hpp"

@@ -5,6 +5,7 @@
 #include <boost/json.hpp>
 #include <sstream>
 
+#include "agent/cli/files.hpp"
 #include "agent/cli/host/recording_file.hpp"
 #include "agent/cli/state_options.hpp"
 #include "agent/cli/terminal.hpp"

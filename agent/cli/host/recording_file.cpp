@@ -1,4 +1,5 @@
 #include "agent/cli/host/recording_file.hpp"
+#include "agent/cli/files.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "agent/cli/files.hpp"
 #include "models/host/state_model.hpp"
 
 namespace rouse {

@@ -1,8 +1,8 @@
 #include "agent/cli/manual/commands.hpp"
 
 #include <filesystem>
-#include <fstream>
 
+#include "agent/cli/files.hpp"
 #include "agent/cli/manual/manual.hpp"
 #include "agent/config/settings.hpp"
 
@@ -18,9 +18,7 @@ int write_manual(const Arguments& arguments) {
                                    {"rouse.yaml.5", settings_page(settings_reference())},
                                    {"rouse.bash", bash_completion(commands)},
                                    {"_rouse", zsh_completion(commands)}}) {
-    if (!(std::ofstream{folder / name} << text << std::flush)) {
-      throw std::runtime_error("cannot write " + (folder / name).string());
-    }
+    write_text_file(folder / name, text);
   }
   return 0;
 }
