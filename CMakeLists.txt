@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(rouse VERSION 0.1.0 LANGUAGES CXX)
+project(rouse VERSION 0.2.0 LANGUAGES CXX)
 
 option(ROUSE_UNITY "Compile each folder as one translation unit: the quickest full build" ON)
 option(ROUSE_TESTS "Build the tests and benchmarks" ON)

@@ -1,5 +1,4 @@
 #include "agent/cli/host/recording_file.hpp"
-#include "agent/cli/files.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "agent/cli/files.hpp"
 #include "collectors/importers/csv_table.hpp"
 #include "models/values/text.hpp"
 #include "storage/host.hpp"
