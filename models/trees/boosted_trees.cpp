@@ -25,13 +25,10 @@ void check_fit_input(const BinnedRows& rows, const TreeTargets& targets, const T
   require(is_per_row(targets.labels), "trees need one finite label a row");
   require(targets.weights.empty() || (is_per_row(targets.weights) && as_array(targets.weights).minCoeff() >= 0),
           "trees need one weight a row, finite and not negative");
-  require(targets.start_margins.empty() || is_per_row(targets.start_margins), "trees need one finite margin a row");
   require(rows.columns() <= std::numeric_limits<std::uint16_t>::max(), "trees take at most 65535 columns");
   require(options.leaves >= 2 && options.leaves <= most_tree_leaves, "a tree has 2 to 64 leaves");
   require(options.min_leaf_rows >= 1 && options.l2 >= 0, "a leaf needs a row, and l2 cannot be negative");
-  require(
-      std::min(options.column_share, options.row_share) > 0 && std::max(options.column_share, options.row_share) <= 1,
-      "a share is above 0 and at most 1");
+  require(options.column_share > 0 && options.column_share <= 1, "a share is above 0 and at most 1");
 }
 
 // The derivatives of the loss at the current margins.
@@ -91,12 +88,10 @@ class LossSlopes {
 TreeFit fit_trees(const BinnedRows& rows, const TreeTargets& targets, const TreeOptions& options) {
   check_fit_input(rows, targets, options);
   LossSlopes slopes{targets, options.loss};
-  TreeFit fit{.margins = {targets.start_margins.begin(), targets.start_margins.end()}};
+  TreeFit fit;
   if (rows.rows() == 0) return fit;
-  if (fit.margins.empty()) {
-    fit.model.base = slopes.best_constant();
-    fit.margins.assign(rows.rows(), fit.model.base);
-  }
+  fit.model.base = slopes.best_constant();
+  fit.margins.assign(rows.rows(), fit.model.base);
   TreeGrower grower{rows, options};
   for (int tree = 0; tree < options.trees; ++tree) grower.grow(slopes.at(fit.margins), fit);
   return fit;

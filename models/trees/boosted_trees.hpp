@@ -25,15 +25,13 @@ struct TreeOptions {
   int min_leaf_rows = 20;
   float l2 = 1;
   float column_share = 1;  // drawn anew for each tree
-  float row_share = 1;     // likewise
   std::uint64_t seed = 1;
 };
 
 // One value a row in each.
 struct TreeTargets {
-  std::span<const float> labels;         // from 0 to 1 for the logistic loss
-  std::span<const float> weights;        // empty for all 1
-  std::span<const float> start_margins;  // empty to start from the best constant. Add them to predictions too.
+  std::span<const float> labels;   // from 0 to 1 for the logistic loss
+  std::span<const float> weights;  // empty for all 1
 };
 
 struct TreeNode {

@@ -35,7 +35,7 @@ TreeGrower::TreeGrower(const BinnedRows& rows, const TreeOptions& options)
 
 void TreeGrower::grow(const FixedGradients& gradients, TreeFit& fit) {
   if (options_.column_share < 1 || histograms_.empty()) draw_columns();
-  branches_.assign(1, draw_root(gradients));
+  branches_.assign(1, make_root(gradients));
   for (int leaves = 2; leaves <= options_.leaves; ++leaves) {
     const auto open_gain = [](const Branch& branch) { return branch.left == 0 ? branch.split.gain : 0; };
     Branch& best = *std::ranges::max_element(branches_, {}, open_gain);
@@ -58,15 +58,10 @@ void TreeGrower::draw_columns() {
   histograms_.resize(std::max(histograms_.size(), layout_.size() * (options_.leaves - 2) + layout_.room()));
 }
 
-TreeGrower::Branch TreeGrower::draw_root(const FixedGradients& gradients) {
+TreeGrower::Branch TreeGrower::make_root(const FixedGradients& gradients) {
   std::iota(order_.begin(), order_.end(), 0);
-  std::size_t sampled = order_.size();
-  if (options_.row_share < 1) {
-    const auto limit = static_cast<std::uint32_t>(double{options_.row_share} * std::minstd_rand::max());
-    sampled = move_to_front(order_, spare_.data(), [&](std::uint32_t) { return random_() < limit; });
-  }
-  Branch root{Rows{order_}.first(sampled), Rows{order_}.subspan(sampled), {}, histogram_number(0)};
-  layout_.fill(root.histogram.data(), root.sampled, gradients.rows.data());
+  Branch root{order_, {}, histogram_number(0)};
+  layout_.fill(root.histogram.data(), root.rows, gradients.rows.data());
   for (const GradientSum bin : root.histogram.first(layout_.columns().front().size)) root.total += bin;
   find_split(root, gradients);
   return root;
@@ -92,22 +87,20 @@ std::size_t TreeGrower::partition(Rows rows, const BinSplit& split) {
 }
 
 void TreeGrower::divide(Branch& parent) {
-  const std::size_t sampled = partition(parent.sampled, parent.split);
-  const std::size_t unsampled = partition(parent.unsampled, parent.split);
+  const std::size_t left = partition(parent.rows, parent.split);
   parent.left = branches_.size();
-  branches_.push_back({parent.sampled.first(sampled), parent.unsampled.first(unsampled), parent.split.left});
-  branches_.push_back(
-      {parent.sampled.subspan(sampled), parent.unsampled.subspan(unsampled), parent.total - parent.split.left});
+  branches_.push_back({parent.rows.first(left), parent.split.left});
+  branches_.push_back({parent.rows.subspan(left), parent.total - parent.split.left});
 }
 
 // Only the smaller child's rows are read. The larger takes over its parent's histogram, less the smaller's.
 void TreeGrower::measure_children(const Branch& parent, const FixedGradients& gradients) {
-  const bool left_smaller = 2 * branches_[parent.left].sampled.size() < parent.sampled.size();
+  const bool left_smaller = 2 * branches_[parent.left].rows.size() < parent.rows.size();
   Branch& smaller = branches_[parent.left + (left_smaller ? 0 : 1)];
   Branch& larger = branches_[parent.left + (left_smaller ? 1 : 0)];
   smaller.histogram = histogram_number(branches_.size() / 2);
   larger.histogram = parent.histogram;
-  layout_.fill(smaller.histogram.data(), smaller.sampled, gradients.rows.data());
+  layout_.fill(smaller.histogram.data(), smaller.rows, gradients.rows.data());
   std::ranges::transform(larger.histogram, smaller.histogram, larger.histogram.begin(), std::minus{});
   find_split(smaller, gradients);
   find_split(larger, gradients);
@@ -119,8 +112,7 @@ void TreeGrower::write(const Branch& branch, const FixedGradients& gradients, Tr
     const double hessian = (branch.total[hessian_lane] + 1) * gradients.hessian_unit;
     const auto value = static_cast<float>(-options_.rate * gradient / (hessian + options_.l2));
     fit.model.nodes.push_back({.value = value});
-    for (const std::uint32_t row : branch.sampled) fit.margins[row] += value;
-    for (const std::uint32_t row : branch.unsampled) fit.margins[row] += value;
+    for (const std::uint32_t row : branch.rows) fit.margins[row] += value;
     return;
   }
   const BinSplit& split = branch.split;

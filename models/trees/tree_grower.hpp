@@ -28,8 +28,7 @@ class TreeGrower {
   using Rows = std::span<std::uint32_t>;
 
   struct Branch {
-    Rows sampled;
-    Rows unsampled;  // they shape nothing, but need their margins
+    Rows rows;
     GradientSum total{};
     std::span<GradientSum> histogram;
     BinSplit split;
@@ -37,7 +36,7 @@ class TreeGrower {
   };
 
   void draw_columns();
-  Branch draw_root(const FixedGradients& gradients);
+  Branch make_root(const FixedGradients& gradients);
   std::span<GradientSum> histogram_number(std::size_t number);
   void find_split(Branch& branch, const FixedGradients& gradients) const;
   std::size_t partition(Rows rows, const BinSplit& split);
@@ -50,7 +49,7 @@ class TreeGrower {
   std::minstd_rand random_;
   HistogramLayout layout_;  // of this tree's columns
   std::vector<GradientSum> histograms_;
-  std::vector<std::uint32_t> order_;  // of the rows: each branch owns two stretches
+  std::vector<std::uint32_t> order_;  // of the rows: each branch owns a stretch
   std::vector<std::uint32_t> spare_;
   std::vector<Branch> branches_;
 };

@@ -112,14 +112,14 @@ struct HostMonitor::Parts {
     auto times = std::make_shared<ProbeTimes>();
     probe_job.run(
         runtime, probe_deadline, [times, run = instruments.probe] { *times = run(); },
-        [this, times, start = runtime.now(), before = judge.outlook()](bool succeeded) {
+        [this, times, start = runtime.now(), before = judge.before_probe()](bool succeeded) {
           probing = false;
           probe_due = start.uptime + settings.probe;
           if (succeeded) take_probe(start, before, *times);
         });
   }
 
-  void take_probe(Now start, const HostJudge::Outlook& before, const ProbeTimes& times) {
+  void take_probe(Now start, const HostJudge::BeforeProbe& before, const ProbeTimes& times) {
     judge.add_probe(before, start.time, times);
     if (before.inputs) unsaved_probes.push_back({start.time, times, *before.inputs});
     const double stretch = std::max(1.0, times.cpu_seconds / probe_cpu_budget_seconds) *

@@ -39,11 +39,11 @@ void HostJudge::add_sample(const Sample& sample) {
   classify();
 }
 
-HostJudge::Outlook HostJudge::outlook() const {
+HostJudge::BeforeProbe HostJudge::before_probe() const {
   return {good_samples_ >= samples_per_probe ? std::optional{inputs_} : std::nullopt, model_state_};
 }
 
-void HostJudge::add_probe(const Outlook& before, Time time, const ProbeTimes& times) {
+void HostJudge::add_probe(const BeforeProbe& before, Time time, const ProbeTimes& times) {
   if (model_ && before.model_state != HostState::unknown && !probes_.empty()) {
     const HostState truth = state_of(times);
     outcomes_.push_back({before.model_state == truth, state_of(probes_.back().second) == truth});

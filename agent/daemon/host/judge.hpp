@@ -43,12 +43,12 @@ class HostJudge {
 
   void add_sample(const Sample& sample);
   // Taken as a probe begins, and given back with its times.
-  struct Outlook {
+  struct BeforeProbe {
     std::optional<ProbeInputs> inputs;  // absent without three good samples in a row
     HostState model_state;
   };
-  Outlook outlook() const;
-  void add_probe(const Outlook& before, Time time, const ProbeTimes& times);
+  BeforeProbe before_probe() const;
+  void add_probe(const BeforeProbe& before, Time time, const ProbeTimes& times);
   // Those from before a restart, oldest first. Adopt the stored model before this.
   void recall_probes(std::span<const LabelledProbe> earlier);
   void note_training() { probes_since_training_ = 0; }

@@ -104,19 +104,18 @@ TEST_CASE("trees are as accurate as XGBoost's on unseen rows") {
 }
 
 TEST_CASE("a leaf is the Newton step of its weighted rows") {
-  const std::vector<float> values{1, 2, 3, 4}, labels{0, 0, 1, 1}, weights{1, 3, 2, 6}, start{0, 0, 0, 0};
-  const auto fit = fit_trees({values, 1}, {labels, weights, start}, {.trees = 1, .rate = 0.5F, .min_leaf_rows = 2});
+  const std::vector<float> values{1, 2, 3, 4}, labels{0, 0, 1, 1}, weights{1, 3, 2, 2};
+  const auto fit = fit_trees({values, 1}, {labels, weights}, {.trees = 1, .rate = 0.5F, .min_leaf_rows = 2});
   REQUIRE(fit.model.nodes.size() == 3);
   CHECK(fit.model.nodes[0].value == 2.5F);
   CHECK(fit.margins[0] == doctest::Approx(-0.5 * (4 * 0.5) / (4 * 0.25 + 1)));
-  CHECK(fit.margins[3] == doctest::Approx(0.5 * (8 * 0.5) / (8 * 0.25 + 1)));
+  CHECK(fit.margins[3] == doctest::Approx(0.5 * (4 * 0.5) / (4 * 0.25 + 1)));
 }
 
 TEST_CASE("the scorer gives raw rows the margins that training gave their bins, at any tree size") {
   const Problem problem{1500, 3};
   for (const int leaves : {2, 7, 16, 33, 64}) {
-    const auto fit =
-        problem.fit({.trees = 40, .leaves = leaves, .min_leaf_rows = 2, .column_share = 0.6F, .row_share = 0.7F});
+    const auto fit = problem.fit({.trees = 40, .leaves = leaves, .min_leaf_rows = 2, .column_share = 0.6F});
     const auto scorer = from_bytes<TreeScorer>(to_bytes(TreeScorer{fit.model}));
     const auto margins = scorer.margins(problem.values, Problem::columns);
     CHECK(std::ranges::equal(margins, fit.margins, [](float a, float b) { return std::abs(a - b) < 1e-4; }));
@@ -135,7 +134,7 @@ TEST_CASE("models that share a scorer keep their own margins") {
 
 TEST_CASE("a seed decides the model") {
   const Problem problem{500, 5};
-  TreeOptions options{.trees = 10, .column_share = 0.5F, .row_share = 0.5F};
+  TreeOptions options{.trees = 10, .column_share = 0.5F};
   const auto model = problem.fit(options).model;
   CHECK(problem.fit(options).model == model);
   options.seed = 2;
