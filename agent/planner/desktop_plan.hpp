@@ -33,6 +33,7 @@ class ChanceMeter {
   ModelChoice model_;
   std::size_t desktop_ = 0;
   std::optional<BambooScores> bamboo_;
+  Time bamboo_slot_;  // in which they were made; a supporter may have come since
 };
 
 // One desktop's outlook, worked out anew only when a step begins or its user comes or goes.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,15 @@ struct DesktopHistory {
 };
 
 using History = std::vector<DesktopHistory>;
+
+// `now` if nothing was observed before it.
+inline Time first_observed(const History& history, Time now) {
+  Time first = now;
+  for (const DesktopHistory& desktop : history) {
+    if (!desktop.observed.empty()) first = std::min(first, desktop.observed.front().from);
+  }
+  return first;
+}
 
 // Adds an interval that starts no earlier than the last in the list, joining the two where they touch or overlap.
 inline void append_joined(std::vector<Interval>& intervals, Interval next) {

@@ -56,7 +56,11 @@ int train_models(const Arguments& arguments) {
   const std::int64_t forget_version = read_flag(database, Flag::forget_version);
   History history;
   std::vector<const DesktopSettings*> chosen;
-  for (const auto& [row, record] : read_desktops(database)) {
+  const auto stored = read_desktops(database);
+  // Once the daemon has run, imported history waits for its desktop, as it does in the daemon's own training.
+  const bool any_on_host = std::ranges::any_of(stored, [](const DesktopRow& one) { return !one.record.uuid.empty(); });
+  for (const auto& [row, record] : stored) {
+    if (any_on_host && record.uuid.empty()) continue;
     const DesktopSettings* desktop = settings.desktops.empty() ? &settings.common : settings.select(record.name);
     if (desktop == nullptr) continue;
     history.push_back(read_history(database, row));

@@ -6,10 +6,7 @@
 namespace rouse {
 
 TrainingSplit::TrainingSplit(const History& history, Time now, const BambooOptions& options) {
-  Time first = now;
-  for (const DesktopHistory& desktop : history) {
-    if (!desktop.observed.empty()) first = std::min(first, desktop.observed.front().from);
-  }
+  Time first = first_observed(history, now);
   // Windows that are mostly unknown would only tell the trees the date.
   features = SoupFeatures::within(std::min(options.look_back, (now - first) / 4));
   first = std::max(first, now - options.learned);

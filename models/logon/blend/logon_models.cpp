@@ -53,14 +53,6 @@ HeldOut with_bamboo(const HeldOut& all, const TrainedBamboo& bamboo, const Histo
   return part;
 }
 
-Time first_observed(const History& history, Time now) {
-  Time first = now;
-  for (const DesktopHistory& desktop : history) {
-    if (!desktop.observed.empty()) first = std::min(first, desktop.observed.front().from);
-  }
-  return first;
-}
-
 // Fits the pooled model, if it is wanted.
 HeldOut hold_out_steps(LogonModels& models, const History& history, Time now) {
   const Time from = std::max(first_observed(history, now) + 24h, now - logon_models_look_back);

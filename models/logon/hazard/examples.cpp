@@ -46,6 +46,7 @@ HazardExamples hazard_examples(const History& history, Interval period) {
       if (next == 0 || desktop.sessions[next - 1].to > time) continue;
       const bool logon = next < desktop.sessions.size() && desktop.sessions[next].from < time + step_length;
       if (!drawn(logon ? shares.logons : shares.quiet)) continue;
+      if (logon && is_found_again(desktop, desktop.sessions[next])) continue;
       if (!logon && time_covered(desktop.observed, {time, time + step_length}) < step_length) continue;
       examples.steps.push_back({time, index, logon});
       examples.features.push_back(view.features(history, index, time));

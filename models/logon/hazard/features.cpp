@@ -68,9 +68,11 @@ void add_regularity(FeatureWriter& out, const Habits& habits, const Moment& mome
 }
 
 // How far the time of day is from that of earlier sessions.
-void add_distances(FeatureWriter& out, std::span<const Interval> past, Time time) {
-  const auto round_the_clock = [&](Time earlier) { return std::chrono::abs((time - earlier + 12h) % 24h - 12h); };
-  past = begun_before(past, time - 12h);
+void add_distances(FeatureWriter& out, std::span<const Interval> past, const Zone& zone, const Moment& moment) {
+  const auto round_the_clock = [&](Time earlier) {
+    return std::chrono::abs((moment.local - zone.local(earlier) + 12h) % 24h - 12h);
+  };
+  past = begun_before(past, moment.time - 12h);
   Duration to_logon = 12h;
   for (const Interval& session : past.last(std::min<std::size_t>(40, past.size()))) {
     to_logon = std::min(to_logon, round_the_clock(session.from));
@@ -165,7 +167,7 @@ HazardFeatures hazard_features(const DesktopHistory& desktop, const Habits& habi
   add_calendar(out, desktop.calendar, moment);
   add_time_of_day(out, habits, moment.step);
   add_regularity(out, habits, moment);
-  add_distances(out, past, time);
+  add_distances(out, past, desktop.calendar.zone, moment);
   add_shrunk_rate(out, habits, crowd, moment.step);
   add_recent_days(out, habits);
   add_today(out, past, habits, moment);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "models/values/time.hpp"
+#include "models/values/session.hpp"
 
 namespace rouse {
 
@@ -31,6 +31,15 @@ inline Duration time_covered(std::span<const Interval> intervals, Interval withi
     total += std::min(part.to, within.to) - std::max(part.from, within.from);
   }
   return total;
+}
+
+// After a gap in watching, a user who was there all along begins a new session. That is no logon.
+inline bool is_found_again(const DesktopHistory& desktop, const Interval& session) {
+  constexpr Duration longest_gap = 8h;
+  const auto earlier = begun_before(desktop.sessions, session.from);
+  if (earlier.empty() || earlier.back().length() == 0s) return false;
+  const Interval gap{earlier.back().to, session.from};
+  return gap.length() <= longest_gap && time_covered(desktop.observed, gap) == 0s;
 }
 
 }  // namespace rouse

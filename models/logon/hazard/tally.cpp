@@ -65,20 +65,19 @@ Tally tally_days_before(Day day, const DesktopHistory& desktop, Time known_until
       const LocalTime from = std::max<LocalTime>(zone.local(interval.from), oldest);
       const LocalTime to = std::max(from, zone.local(std::min(interval.to, known_until)));
       for (Day part = day_of(from); part <= to && part < day; part += days{1}) {
-        const bool begins = part == day_of(from) && interval.from >= since;
-        add(tally.days[(day - part).count() - 1], std::max(from - part, 0s), std::min<Duration>(to - part, 24h),
-            begins);
+        const Interval* begun = part == day_of(from) && interval.from >= since ? &interval : nullptr;
+        add(tally.days[(day - part).count() - 1], std::max(from - part, 0s), std::min<Duration>(to - part, 24h), begun);
       }
     }
   };
-  each_part(desktop.sessions, [&](PastDay& past, Duration from, Duration to, bool begins) {
+  each_part(desktop.sessions, [&](PastDay& past, Duration from, Duration to, const Interval* begun) {
     add_stretch(tally.in_session, from, to, past.weight);
-    if (!begins) return;
+    if (begun == nullptr || is_found_again(desktop, *begun)) return;
     tally.logons[from / step_length] += past.weight;
     if (past.logons++ == 0) past.first_logon = from;
     past.last_logoff = std::max(past.last_logoff, to);
   });
-  each_part(desktop.observed, [&](PastDay& past, Duration from, Duration to, bool) {
+  each_part(desktop.observed, [&](PastDay& past, Duration from, Duration to, const Interval*) {
     add_stretch(tally.observed, from, to, past.weight);
     past.observed += static_cast<float>(in_hours(to - from) / 24);
     if (past.logons > 0 && to > past.first_logon) {

@@ -49,6 +49,14 @@ TEST_CASE("BAMBOO has a desktop ready for a logon at the same time every day, an
   }
 }
 
+TEST_CASE("sessions of a desktop that was never observed do not make training due again") {
+  PlannedPool office{small_office(), Forecaster::hazard, on_day(28)};
+  office.history[0].observed.clear();
+  Planner planner;
+  REQUIRE(office.train(planner));
+  CHECK_FALSE(planner.training_job(office.pool(), false));
+}
+
 TEST_CASE("planning more often than once a step changes nothing") {
   PlannedPool office{small_office(), Forecaster::blend, on_day(28)};
   Planner often = trained_planner();

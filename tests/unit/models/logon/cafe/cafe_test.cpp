@@ -18,6 +18,21 @@ TEST_CASE("a slot's count is its mean number of sessions, and unknown where noth
   CHECK(std::isnan(series.counts[2]));
 }
 
+TEST_CASE("a count is unknown while most desktops are unobserved") {
+  History history(5, {.observed = {{on_day(0), on_day(1)}, {on_day(2), on_day(3)}}});
+  history[0].observed = {{on_day(0), on_day(3)}};
+  const SessionCounts series = count_sessions(history, {}, {on_day(0), on_day(3)});
+  CHECK(series.counts[47] == 0);
+  CHECK(std::isnan(series.counts[48]));
+}
+
+TEST_CASE("a session in the hour that repeats makes no count negative") {
+  const Time change = std::chrono::sys_days{std::chrono::year{2027} / 10 / 31} + 1h;
+  const Interval night{change - 5h, change + 5h};
+  const History history{{.sessions = {{change - 10min, change + 10min}}, .observed = {night}}};
+  CHECK(std::ranges::min(count_sessions(history, Zone::named("Europe/Amsterdam"), night).counts) == 0);
+}
+
 TEST_CASE("the session forecast beats the same time last week on a generated office, and needs two weeks") {
   const GeneratedPool office{PoolShape::office, 40};
   const auto model = fit_cafe(generate_history(office, {on_day(0), on_day(56)}), {}, on_day(56));

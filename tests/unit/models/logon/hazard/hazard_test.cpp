@@ -34,6 +34,17 @@ TEST_CASE("steps that were in use or not observed are not examples") {
   CHECK(examples.steps.size() == 9 * (144 - 48) - 72);
 }
 
+TEST_CASE("a user who is found again after a gap in watching has not logged on") {
+  History history{{.sessions = {{on_day(0, 9h), on_day(0, 14h)}, {on_day(0, 15h), on_day(0, 17h)}},
+                   .observed = {{on_day(0), on_day(1)}}}};
+  const auto logons = [&] {
+    return std::ranges::count(hazard_examples(history, {on_day(0), on_day(1)}).steps, true, &IdleStep::logon);
+  };
+  CHECK(logons() == 1);
+  history[0].observed = {{on_day(0), on_day(0, 14h)}, {on_day(0, 15h), on_day(1)}};
+  CHECK(logons() == 0);
+}
+
 TEST_CASE("smoothing spreads a logon evenly to both sides, across midnight") {
   DayCurve curve{};
   curve[0] = ByView{1, 1, 1, 1};
