@@ -105,13 +105,19 @@ void remove_time(std::vector<Interval>& intervals, Interval gone) {
   intervals = std::move(rest);
 }
 
+// A log that was already running and lacks this logon sees other ways in, so it cannot tell how long that lasted.
+bool is_blind_to(std::span<const Session> logged, const Session& session) {
+  const auto near = std::ranges::lower_bound(logged, session.logon - logon_tolerance, {}, &Session::logon);
+  return near != logged.begin() && (near == logged.end() || near->logon > session.logon + logon_tolerance);
+}
+
 // Returns how many it cut short.
 std::size_t correct_stored_ends(Database& database, std::int64_t desktop, std::span<const Session> known,
                                 std::span<const Session> logged) {
   std::size_t corrected = 0;
   for (Session session : known) {
     const Interval given_up{end_in_view_of(session, logged), session.logoff};
-    if (given_up.from == given_up.to) continue;
+    if (given_up.from == given_up.to || is_blind_to(logged, session)) continue;
     session.logoff = given_up.from;
     unobserve_slots(database, desktop, given_up);
     write_session(database, desktop, session);

@@ -119,6 +119,12 @@ def test_a_guessed_end_gives_way_to_a_better_log_in_either_order(rouse, empty, t
     assert [empty.sql(query) for query in HISTORY_OF_D] == [alone.sql(query) for query in HISTORY_OF_D]
 
 
+def test_a_log_of_other_ways_in_does_not_cut_a_session_that_it_never_saw(empty):
+    empty.take(HEADER + "d,a,2025-03-01 09:00,\ne,b,2025-03-01 16:00,2025-03-01 17:00\n")
+    empty.take(HEADER + "d,a,2025-02-28 11:00,2025-02-28 11:05\nd,a,2025-03-01 11:00,2025-03-01 11:05\n")
+    assert empty.sql("SELECT logoff - logon FROM sessions WHERE ended_by = 2") == [(8 * 3600,)]
+
+
 def test_an_open_session_grows_with_its_log_and_a_repeated_import_leaves_it(empty):
     log = HEADER + "d,a,2025-03-01 07:59,2025-03-01 08:00\nd,a,2025-03-01 08:00,\n"
     log += "d,b,2025-03-01 09:00,2025-03-01 10:00\n"
