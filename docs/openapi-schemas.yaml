@@ -106,7 +106,7 @@ DesktopInWords:
 ListedDesktop:
   allOf:
     - $ref: "#/DesktopInWords"
-    - required: [cause, next_at, would_sleep, asleep_since, hold_note, chance, memory_bytes]
+    - required: [cause, next_at, would_sleep, asleep_since, hold_note, chance, memory_bytes, on_huge_pages]
       properties:
         cause: {type: string, description: "The reason as a name, such as in-use, held or forecast."}
         next_at: *optional_time
@@ -115,6 +115,7 @@ ListedDesktop:
         hold_note: *text
         chance: {type: number, description: Of a logon soon.}
         memory_bytes: *count
+        on_huge_pages: {type: boolean, description: It takes none of the host's available memory.}
 
 Desktops:
   type: object

@@ -30,7 +30,8 @@ object desktop_entry(const Context& context, const Desktop& desktop) {
           {"held_until", time_or_null(desktop.state.held_until)},
           {"hold_note", printable(desktop.hold_note)},
           {"chance", desktop.outlook.chance},
-          {"memory_bytes", desktop.guest.memory_bytes}};
+          {"memory_bytes", desktop.guest.memory_bytes},
+          {"on_huge_pages", desktop.guest.on_huge_pages}};
 }
 
 array sources_of(const Desktop& desktop, Now now) {

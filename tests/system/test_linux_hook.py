@@ -79,6 +79,12 @@ def test_an_rdp_connection_that_no_session_explains_is_not_taken_for_nobody(desk
         desktop.await_word("unknown")
 
 
+def test_another_rdp_server_may_share_a_graphical_session(desktop):
+    with socket.create_connection(desktop.rdp.getsockname()), desktop.rdp.accept()[0]:
+        desktop.start([{**CONSOLE, "Type": "wayland"}])
+        assert desktop.await_word("connected") == [CONSOLE["Name"]]
+
+
 def test_an_ignored_accounts_connection_keeps_no_disconnected_user_connected(desktop):
     desktop.start([XRDP, SERVICE_SSH])
     assert desktop.await_word("disconnected") == ["user1"]

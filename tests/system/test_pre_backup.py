@@ -126,6 +126,19 @@ def test_what_fits_in_memory_is_started_and_the_rest_is_named(node, daemons, sta
     assert any("wake was requested" in text for text in daemon.events("small")) == (standing != "enforcing")
 
 
+def test_a_desktop_on_huge_pages_needs_no_free_memory(node, daemons):
+    vm = node.add("desk", hugepages="2")
+    daemon = daemons(node.settings()).start()
+    visit(daemon, vm)
+    daemon.await_desktop("desk", power="asleep", on_huge_pages=True)
+    set_memory(vm, HUGE)
+    daemon.await_desktop("desk", memory_bytes=HUGE)
+    until(lambda: daemon.get("status")["host"]["memory_available_bytes"])
+    daemon.cli("pause")
+    pre_backup(daemon, "--wait", "1", "begin")
+    assert vm.restored
+
+
 def test_a_refused_restore_is_named(node, daemons):
     daemon, vm = asleep(node, daemons, "desk")
     vm.disk.unlink()

@@ -37,6 +37,11 @@ def is_xrdp(session: Session) -> bool:
     return session.get("Service", "").startswith("xrdp")
 
 
+def has_screen(session: Session) -> bool:
+    """Other RDP servers than xrdp share a graphical session."""
+    return is_xrdp(session) or session.get("Type") in ("x11", "wayland")
+
+
 def user_sessions() -> List[Session]:
     ids = [line.split()[0] for line in loginctl("list-sessions", "--no-legend").splitlines() if line.strip()]
     blocks = loginctl("show-session", *ids).split("\n\n") if ids else []
@@ -64,7 +69,7 @@ def look(rdp: Set[str]) -> Report:
     try:
         sessions = user_sessions()
         found = {presence_of(session, rdp) for session in sessions}
-        if ESTABLISHED in rdp and not any(is_xrdp(one) and presence_of(one, rdp) == "connected" for one in sessions):
+        if ESTABLISHED in rdp and not any(has_screen(one) and presence_of(one, rdp) == "connected" for one in sessions):
             # A user whose session logind was never told of. "Connected" would be put down to the users that it lists,
             # and the host may ignore those.
             found = {"unknown"}
