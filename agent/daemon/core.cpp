@@ -167,7 +167,9 @@ void Core::decide_now() {
   ++passes_;
   account(now);
   State state{.standing = winding_down_ ? Standing::paused : context_.standing};
-  Snapshot snapshot{.host = ports_.host_load(), .save_room_bytes = watcher_.save_room_bytes()};
+  Snapshot snapshot{.host = ports_.host_load(),
+                    .save_room_bytes = watcher_.save_room_bytes(),
+                    .most_planned_starts = context_.driver->most_planned_starts()};
   for (const DesktopPtr& desktop : context_.desktops) {
     observe(*desktop, now);
     state.desktops.push_back(desktop->state);

@@ -115,6 +115,9 @@ class Driver {
   // Restores the saved state, if there is one.
   virtual Started start(const std::string& id) = 0;
   virtual void discard_saved_state(const std::string& id) = 0;
+
+  // How many starts may run at once and still leave room for a wake. It does not block.
+  virtual std::optional<int> most_planned_starts() const { return std::nullopt; }
 };
 
 // Does not connect yet.

@@ -34,6 +34,9 @@ Budget budget_for(const PacingSettings& pacing, const State& state, const Snapsh
     budget.free_starts = budget.starts_at_once = starts_at_once(pacing, snapshot.host.state);
     budget.free_stops = pacing.saves;
   }
+  if (const auto most = snapshot.most_planned_starts; most && *most < budget.starts_at_once) {
+    budget.free_starts = budget.starts_at_once = *most;
+  }
   if (snapshot.host.memory_available_bytes && snapshot.host.memory_total_bytes) {
     const auto reserve =
         static_cast<std::int64_t>(pacing.memory_reserve * static_cast<double>(*snapshot.host.memory_total_bytes));
@@ -180,7 +183,9 @@ void note_stop(DesktopState& state, Now now) {
 void note_start(DesktopState& state, const Decision& decision, const DesktopSettings* settings, Now now) {
   state.asleep_since.reset();
   state.shut_down_by_user = false;
-  if (decision.cause == Cause::forecast) state.started_for = std::max(*decision.until, now.time) + forecast_grace;
+  if (decision.action == Action::start && decision.cause != Cause::held) {
+    state.started_for = std::max(*decision.until, now.time) + forecast_grace;
+  }
   const bool awaited = decision.action != Action::start || decision.cause == Cause::asleep_too_long;
   if (awaited && settings != nullptr && !(state.woken_until > now.uptime)) {
     state.woken_until = now.uptime + settings->after_wake;

@@ -36,6 +36,7 @@ struct Snapshot {
   std::vector<DesktopSnapshot> desktops;
   HostLoad host;
   std::optional<std::int64_t> save_room_bytes;  // free where save images go
+  std::optional<int> most_planned_starts;
 };
 
 // What Rouse remembers of one desktop.
@@ -46,7 +47,7 @@ struct DesktopState {
   bool wake_requested = false;   // stands until the guest is ready
   std::optional<Time> held_until;
   std::optional<Uptime> woken_until;     // it was woken or adopted, and waits for its user
-  std::optional<Time> started_for;       // the forecast moment for which it was started
+  std::optional<Time> started_for;       // the logon or window for which it was started
   std::optional<Uptime> retry_stop_at;   // after a failure or a veto
   std::optional<Uptime> retry_start_at;  // after a failure
   int stops_in_last_day = 0;

@@ -50,7 +50,9 @@ std::optional<Wish> reason_to_stay_on(const Subject& desktop, Now now) {
   if (seen.presence == Presence::connected) return leave(Cause::in_use);
   if (state.wake_requested) return leave(Cause::awaiting_user);
   const auto duty = next_duty(desktop, now.time);
-  if (duty && duty->time.from - outlook.start_time - shortest_sleep <= now.time)
+  // In a crowd it is started well before its window.
+  if (duty &&
+      (duty->time.from - outlook.start_time - shortest_sleep <= now.time || state.started_for >= duty->time.from))
     return leave(duty->cause, duty->time.to);
   if (!is_away(seen.presence)) return leave(Cause::presence_unknown);
   if (seen.job != Job::none) return leave(Cause::job_running);

@@ -122,6 +122,17 @@ def test_after_a_shutdown_timed_out_a_late_one_is_rouses_own_and_an_admins_stop_
     daemon.await_desktop("stopped", power="off", asleep_since=None, timeout=10)
 
 
+def test_a_token_that_cannot_see_others_tasks_still_owns_a_late_shutdown(node, daemons):
+    node.audits = False
+    slow = node.add("slow")
+    slow.ignores_shutdown = True
+    daemon = daemons(node.settings(SHUT_DOWN)).start()
+    visit(daemon, slow)
+    daemon.await_desktop("slow", cause="stop-backing-off", power="running", asleep_since=None)
+    slow.qemu = None
+    daemon.await_desktop("slow", power="asleep")
+
+
 def test_a_guest_that_starts_at_boot_is_not_saved(node, daemons):
     vms = node.add("boots", onboot=1), node.add("plain", onboot=0)
     daemon = daemons(node.settings()).start()

@@ -70,8 +70,9 @@ void reconcile_running(Context& context, Starter& starter, const DesktopPtr& des
 // A guest that installs updates began to go down when its agent last answered.
 bool went_down_with_its_user(const Context& context, const Desktop& desktop) {
   const Uptime now = context.now().uptime;
-  const Uptime began =
-      desktop.agent_trouble.empty() ? now : std::max(desktop.last_agent_answer, now - longest_shutdown);
+  const bool fell_silent =
+      !desktop.agent_trouble.empty() && desktop.last_agent_answer > std::max(Uptime{}, now - longest_shutdown);
+  const Uptime began = fell_silent ? desktop.last_agent_answer : now;
   return desktop.last_connected > began - shutdown_patience - context.settings.presence_poll;
 }
 

@@ -22,6 +22,7 @@ namespace {
 constexpr Duration definition_shelf_life = 5min;
 // libvirtd has 20 workers for all its clients, and a start holds one until it is over.
 constexpr int most_starts_at_once = 12;
+constexpr int starts_kept_for_wakes = 4;
 
 Definition definition_of(virDomainPtr domain, unsigned flags) {
   return parse_definition(taken(virDomainGetXMLDesc(domain, flags)));
@@ -245,6 +246,8 @@ class LibvirtDriver final : public Driver {
   void discard_saved_state(const std::string& id) override {
     checked(virDomainManagedSaveRemove(Domain{connections_, id}, 0));
   }
+
+  std::optional<int> most_planned_starts() const override { return most_starts_at_once - starts_kept_for_wakes; }
 
  private:
   bool is_test() const { return settings_.uri.starts_with("test:"); }

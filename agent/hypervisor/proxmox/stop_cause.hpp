@@ -12,8 +12,8 @@ struct Run {
   Time last_seen;
 };
 
-// Whether the run was ended by the guest's own system, unasked or at Rouse's request. False if the token cannot see
-// other users' tasks.
+// Whether the run was ended by the guest's own system, unasked or at Rouse's request. If the token cannot see
+// other users' tasks, only a recent request of Rouse's counts.
 bool ended_from_inside(Client& client, const std::string& vmid, const Run& run);
 
 }  // namespace rouse::proxmox

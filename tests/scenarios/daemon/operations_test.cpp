@@ -89,6 +89,18 @@ TEST_CASE("a user whose own shutdown installs updates for half an hour can still
   CHECK(sim.wake("admins", false) == "an admin stopped it");
 }
 
+TEST_CASE("an agent that is long dead does not make an admin's later shutdown the user's") {
+  Simulation sim{{"desk"}, "policy.after_logoff.action: none"};
+  sim.visit_all();
+  sim.guest("desk").agent = SimAgent::hung;
+  sim.run(3h);
+  sim.push("desk", Source::broker, Presence::connected);
+  sim.run(1h);
+  sim.hypervisor->set_power(sim.guest("desk"), GuestPower::shut_down);
+  sim.run(10min);
+  CHECK(sim.wake("desk", false) == "an admin stopped it");
+}
+
 TEST_CASE("a backup window that finds no memory for a desktop is an alert, and huge pages need none") {
   Simulation sim{{"plain", "huge"}, "backups: 14:00-15:00"};
   sim.guest("huge").on_huge_pages = true;
@@ -278,6 +290,19 @@ TEST_CASE("a morning's crowd starts a few at a time, by the host's state, and is
       CHECK(sim.hypervisor->is_ready(guest));
       CHECK(guest.stops == 1);
     }
+  }
+}
+
+TEST_CASE("a crowd that is started long before its window stays on for it") {
+  Simulation sim{numbered(30), "backups: 22:00-23:00"};
+  sim.hypervisor->start_time = 100s;
+  sim.visit_all();
+  sim.run_until(monday + 21h + 55min);
+  CHECK(sim.cause(numbered(30).front()) != "forecast");
+  sim.run(5min);
+  for (const SimGuest& guest : sim.hypervisor->guests) {
+    CHECK(sim.hypervisor->is_ready(guest));
+    CHECK(guest.stops == 1);
   }
 }
 

@@ -51,6 +51,8 @@ TEST_CASE("the most likely logons start first, as many as the host's state allow
   CHECK(host.actions() == std::vector{none, start, none});
   host.settings.pacing.enabled = false;
   CHECK(host.actions() == std::vector{start, start, start});
+  host.snapshot.most_planned_starts = 2;
+  CHECK(host.actions() == std::vector{none, start, start});
 }
 
 TEST_CASE("a wake goes ahead of starts and saves, whatever the memory") {
