@@ -8,6 +8,10 @@ from rig import rig, shared_rig  # noqa: F401
 from web import consoles  # noqa: F401
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "uninstrumented: a sanitizer's shadow memory keeps it from running")
+
+
 @pytest.fixture(scope="session")
 def rouse():
     """Runs the binary with some arguments, checks its exit status, and returns the finished process."""

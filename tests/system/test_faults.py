@@ -9,6 +9,8 @@ import time
 from contextlib import closing
 from datetime import date, timedelta
 
+import pytest
+
 from daemon import ROOT, hypervisor_with, until
 
 KILLS = int(os.environ.get("ROUSE_KILLS", 12))
@@ -104,6 +106,7 @@ def test_a_corrupt_model_is_trained_again(daemons):
     assert "is corrupt" in demo.log()
 
 
+@pytest.mark.uninstrumented
 def test_training_that_needs_more_than_its_memory_fails_with_an_alert(daemons, rouse, tmp_path):
     log = tmp_path / "log.csv"
     log.write_text(rouse("generate", "--users", 12, "--weeks", 8, "--from", date.today() - timedelta(weeks=8)).stdout)

@@ -93,6 +93,7 @@ def test_a_bad_option_is_refused_by_name(rouse, recording, option, value):
     assert option in rouse("evaluate", "host", recording, option, value, status=2).stderr
 
 
+@pytest.mark.uninstrumented
 @pytest.mark.parametrize("cpu, level", [("qemu64", "x86-64"), ("Haswell", "x86-64-v3")])
 def test_the_one_binary_runs_on_older_cpus(recording, cpu, level):
     done = subprocess.run(["qemu-x86_64", "-cpu", cpu, BINARY, "evaluate", "host", recording, *QUICK, "--model",
