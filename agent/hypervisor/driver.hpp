@@ -54,6 +54,7 @@ struct Guest {
   bool on_huge_pages = false;
   bool has_agent = false;
   bool booted = false;               // it runs, and is known not to have been restored
+  bool forced_off = false;           // it is stopped, and known to have had its power cut
   std::vector<std::string> macs;     // in lower case, with colons
   std::optional<Counters> counters;  // absent without CPU or disk figures
   std::optional<Mark> mark;          // absent if none was ever written; it may lag behind `write_mark`

@@ -38,7 +38,9 @@ void recall(Desktop& desktop, const DesktopRecord& record, Now now) {
   Mark known{record.asleep_since, record.saved_stamp, record.held_until, record.hold_note};
   // No stop begins until the mark is written, and a record may have come back from an old backup.
   if (const auto& mark = desktop.guest.mark) {
-    if (mark->asleep_since != known.asleep_since || is_complete(mark->saved_stamp) || !is_complete(known.saved_stamp)) {
+    const bool mark_lags = mark->asleep_since == known.asleep_since && is_complete(known.saved_stamp) &&
+                           !mark->saved_stamp.empty() && !is_complete(mark->saved_stamp);
+    if (!mark_lags) {
       known.asleep_since = mark->asleep_since;
       known.saved_stamp = mark->saved_stamp;
     }

@@ -107,7 +107,8 @@ void reconcile_stopped(Context& context, Desktop& desktop, GuestPower before) {
     if (!is_saved) desktop.state.restore_refused = false;
   }
   // Safety rule 7: whoever changed it may be using its disk elsewhere.
-  if (desktop.guest.power != GuestPower::moved && is_saved != desktop.saved_stamp.empty()) return;
+  if (desktop.guest.power != GuestPower::moved && !desktop.guest.forced_off && is_saved != desktop.saved_stamp.empty())
+    return;
   const std::string text =
       "Someone else has stopped it or removed its saved state, so Rouse will not start it by itself.";
   if (is_complete(desktop.saved_stamp)) {

@@ -144,6 +144,7 @@ class LibvirtDriver final : public Driver {
       guest.name = virDomainGetName(record->dom);
       guest.power = power_in(*record, saved.contains(guest.id));
       guest.booted = !is_test() && was_booted(*record);
+      guest.forced_off = guest.power == GuestPower::stopped && was_destroyed(*record);
       if (guest.power == GuestPower::running) guest.counters = counters_in(*record);
     }
     return guests;

@@ -255,6 +255,9 @@ class Chaos {
     const DesktopPtr target = desktop(guest);
     if (!target || !target->state.restore_refused) return;
     referee_.dossier(guest).wake_promised.reset();  // the refusal answered it
+    if (referee_.dossier(guest).slow_save_unseen && guest.disk_version == guest.saved_disk_version) {
+      return keep_saved_state(simulation_.core->context(), target, ignore_result);
+    }
     referee_.dossier(guest).recovering = true;
     discard_saved_state(simulation_.core->context(), target,
                         [this, &guest](const Failure&) { referee_.dossier(guest).recovering = false; });

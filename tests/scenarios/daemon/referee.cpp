@@ -53,6 +53,12 @@ void Referee::on_power(const SimGuest& guest) {
   if (known.asleep_since) asleep_ += now() - *known.asleep_since;
   known.asleep_since = guest.stopped_by_rouse ? std::optional{now()} : std::nullopt;
   if (guest.power == GuestPower::running) known.wake_promised.reset();
+  if (guest.power != GuestPower::saved) {
+    known.slow_save_unseen = false;
+  } else if (simulation_.hypervisor->save_time > 30s) {
+    simulation_.runtime.later(in_flight,
+                              [this, &known, ended = now()] { known.slow_save_unseen = disturbed >= ended; });
+  }
 }
 
 void Referee::check_presence(const SimGuest& guest) {
@@ -125,6 +131,12 @@ void Referee::check_wakes() {
     const bool servable =
         guest.stopped_by_rouse && (guest.power != GuestPower::saved || guest.disk_version == guest.saved_disk_version);
     if (!servable) dossier(guest).wake_promised.reset();
+    if (const DesktopPtr desktop = simulation_.core ? simulation_.desktop(guest.name) : nullptr;
+        promised && servable && dossier(guest).slow_save_unseen && desktop && desktop->state.restore_refused) {
+      ++report_.counts["wakes refused after a slow save that ended unseen"];
+      dossier(guest).wake_promised.reset();
+      continue;
+    }
     require(!promised || !servable || now() - std::max(*promised, disturbed) < 15min, "rule 8", &guest,
             "still sleeps after a wake");
   }

@@ -24,6 +24,7 @@ struct Dossier {
   Uptime held_since{};
   std::optional<Uptime> wake_promised;  // until it runs
   bool recovering = false;
+  bool slow_save_unseen = false;  // so rule 5 may refuse its restore, until an admin vouches for its disks
   std::optional<Uptime> asleep_since;
 };
 

@@ -206,6 +206,33 @@ TEST_CASE("rule 6: a crash at any moment of a discard leaves a desktop that is s
   }
 }
 
+TEST_CASE("rule 6: a discard that the database missed is known from the mark") {
+  Simulation sim{{"desk"}};
+  sim.visit_all();
+  sim.run(1h);
+  sim.hypervisor->write_disk(sim.guest("desk"));
+  sim.run(11min);
+  sim.database->exec("PRAGMA query_only = 1");
+  discard_saved_state(sim.core->context(), sim.desktop("desk"), ignore_result);
+  sim.run(5min);
+  sim.crash();
+  sim.database->exec("PRAGMA query_only = 0");
+  sim.start();
+  sim.run(1s);
+  CHECK_FALSE(sim.wake("desk", false));
+}
+
+TEST_CASE("rule 7: a desktop that an admin forces off during Rouse's shutdown is the admin's") {
+  Simulation sim{{"desk"}, "policy.after_logoff.action: shutdown"};
+  sim.hypervisor->on_call = [&](SimHypervisor::Call call, SimGuest& guest) {
+    if (call != SimHypervisor::Call::shut_down) return;
+    sim.runtime.later(5s, [&] { sim.hypervisor->set_power(guest, GuestPower::stopped); });
+  };
+  sim.visit_all();
+  sim.run(1h);
+  CHECK(sim.wake("desk", false) == "an admin stopped it");
+}
+
 TEST_CASE("rule 6: a user who arrives after the decision is seen by the second look") {
   Simulation sim{{"desk"}};
   sim.hypervisor->on_call = [](SimHypervisor::Call call, SimGuest& guest) {

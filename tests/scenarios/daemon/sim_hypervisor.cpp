@@ -47,6 +47,7 @@ void SimHypervisor::set_power(SimGuest& guest, GuestPower power) {
   if (power == GuestPower::saved) guest.saved_disk_version = guest.disk_version;
   if (is_stopped(power) && power != GuestPower::saved) guest.logged_on.clear();
   if (power == GuestPower::running) guest.stopped_by_rouse = false;
+  guest.forced_off = power == GuestPower::stopped && !is_stopped(guest.power);
   guest.power = power;
   on_power(guest);
   if (reachable) events.changed();
@@ -70,6 +71,7 @@ std::vector<Guest> SimHypervisor::survey() {
                       .on_huge_pages = guest.on_huge_pages,
                       .has_agent = guest.agent != SimAgent::absent,
                       .booted = guest.booted && guest.power == GuestPower::running,
+                      .forced_off = guest.forced_off,
                       .mark = guest.mark});
     if (guest.power == GuestPower::running && guest.has_figures) listed.back().counters = guest.totals;
   }

@@ -31,6 +31,7 @@ struct SimGuest {
   Uptime counted_at{};
   Uptime ready_at{};
   bool booted = true;
+  bool forced_off = false;
   bool clock_is_right = true;
   bool abort_asked = false;
   bool stopped_by_rouse = false;
