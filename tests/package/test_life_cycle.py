@@ -74,7 +74,10 @@ def write_settings(host, text):
 
 
 def await_power(host, power):
-    eventually(lambda: api(host, "desktops/vdi-1").get("power") == power)
+    try:
+        eventually(lambda: api(host, "desktops/vdi-1").get("power") == power)
+    except AssertionError:
+        pytest.fail(host.run("rouse why vdi-1; journalctl --no-pager -n 20 -u rouse", status=None))
 
 
 def put_to_sleep(host):
