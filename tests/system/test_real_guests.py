@@ -224,6 +224,17 @@ def test_a_shutdown_is_opt_in_and_a_renamed_desktop_keeps_its_history(rig, daemo
         "SELECT name, user FROM sessions JOIN desktops ON id = desktop").fetchall() == [("after", "user1")]
 
 
+def test_a_guest_that_an_admin_destroys_during_its_shutdown_is_left_off(rig, daemons):
+    [guest] = rig.boot("desk")
+    guest.write("/run/ignore-acpi", b"")
+    daemon = daemons(rig.settings({"policy": {"after_logoff": {"action": "shutdown"}}})).start()
+    visit(daemon, guest)
+    until(lambda: any(text.startswith("Shutting down") for text in daemon.events("desk")))
+    time.sleep(1)  # for the button to be pressed
+    guest.virsh("destroy")
+    daemon.await_desktop("desk", power="off", cause="stopped-by-other", asleep_since=None)
+
+
 def test_a_guest_is_restored_ahead_of_the_logon_that_bamboo_forecasts(rig, daemons, tmp_path):
     def set_daemons_clock(moment):
         offset = round(moment.timestamp() - time.time())
