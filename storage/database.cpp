@@ -38,7 +38,7 @@ void create_private(const std::filesystem::path& file) {
 }
 
 int checked_version(Database& database) {
-  const int version = database.execAndGet("PRAGMA user_version").getInt();
+  const int version = schema_version(database);
   if (version > latest_version) {
     throw std::runtime_error(
         fmt::format("{}: written by a newer Rouse (schema {}, and this one knows {}); upgrade Rouse",

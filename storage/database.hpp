@@ -40,4 +40,7 @@ SQLite::Statement statement(Database& database, const char* sql, const auto&... 
   return prepared;
 }
 
+// The number of migrations applied.
+inline int schema_version(Database& database) { return database.execAndGet("PRAGMA user_version").getInt(); }
+
 }  // namespace rouse

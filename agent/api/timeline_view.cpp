@@ -8,7 +8,7 @@ namespace {
 // Desktop time in each slot of a day, of which the last holds the present.
 class SlotTotals {
  public:
-  explicit SlotTotals(Time now) : day_{now - now.time_since_epoch() % slot_length - 24h + slot_length, now} {}
+  explicit SlotTotals(Time now) : day_{slot_start(now) - 24h + slot_length, now} {}
 
   Interval slot(int index) const {
     const Time from = day_.from + index * slot_length;

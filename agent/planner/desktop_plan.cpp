@@ -45,7 +45,7 @@ float ChanceMeter::at(Time time, const Pool& pool, std::optional<PoolView>& view
     scores[hazard_member] = model_.hazard->margin(view->features(pool.history, desktop_, time));
   }
   if (model_.bamboo != nullptr) {
-    const Time slot = pool.now - pool.now.time_since_epoch() % slot_length;
+    const Time slot = slot_start(pool.now);
     if (std::exchange(bamboo_slot_, slot) != slot || !bamboo_ || !bamboo_->covers(time)) {
       const Time from = time - pool.now <= horizon_steps * step_length ? step_of(pool.now) : time;
       bamboo_.emplace(*model_.bamboo, pool.history, desktop_, from, step_of(pool.now));

@@ -102,7 +102,7 @@ boost::json::array Planner::chances(const Pool& pool, std::size_t desktop) const
   boost::json::array slots;
   if (model.calibration == nullptr) return slots;
   ChanceMeter meter{model, desktop};
-  const Time first = step_of(pool.now) - step_of(pool.now).time_since_epoch() % slot_length;
+  const Time first = slot_start(pool.now);
   for (Time slot = first; slot < first + 24h; slot += slot_length) {
     std::vector<float> steps;
     for (Time step = std::max(slot, step_of(pool.now)); step < slot + slot_length; step += step_length) {

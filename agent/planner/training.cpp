@@ -44,8 +44,8 @@ Duration history_length(const History& history, Time until) {
 // An import adds logons before the last training, and `forget` takes them away. Retention takes only a few at a time.
 bool past_has_changed(const History& history, const LogonModels& models) {
   return std::ranges::any_of(history, [&](const DesktopHistory& desktop) {
-    if (desktop.observed.empty() && !models.logons_known.contains(desktop.id)) return false;  // it is not learned from
     const auto entry = models.logons_known.find(desktop.id);
+    if (entry == models.logons_known.end() && desktop.observed.empty()) return false;  // it is not learned from
     const int known = entry == models.logons_known.end() ? 0 : entry->second;
     const auto logons = std::ssize(begun_before(desktop.sessions, models.trained_at));
     return logons > known + 2 || 2 * logons < known;

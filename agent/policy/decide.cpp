@@ -11,7 +11,7 @@ namespace rouse {
 namespace {
 
 constexpr auto unlimited = std::numeric_limits<std::int64_t>::max() / 2;
-// A start for a likely logon keeps the desktop on at least this long after it is due.
+// A planned start, unless for a hold, keeps the desktop on at least this long after it is due.
 constexpr Duration forecast_grace = 1min;
 
 // What the host can still give in this pass.

@@ -35,6 +35,7 @@ struct Interval {
 };
 
 inline constexpr Duration slot_length = 30min;
+inline Time slot_start(Time time) { return time - time.time_since_epoch() % slot_length; }
 inline constexpr int slots_per_day = 48;
 
 inline Day day_of(LocalTime time) { return std::chrono::floor<std::chrono::days>(time); }

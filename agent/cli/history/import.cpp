@@ -38,9 +38,10 @@ SessionLog history_from(const Arguments& arguments, const Settings& settings) {
 void keep_only(const std::vector<std::string>& names, SessionLog& log) {
   std::set<std::string> kept;
   for (const std::string& name : names) {
+    const std::string wanted = folded(name);
     bool found = false;
     for (const auto& [desktop, covered] : log.covered) {
-      if (folded(desktop) != folded(name)) continue;
+      if (folded(desktop) != wanted) continue;
       kept.insert(desktop);
       found = true;
     }

@@ -7,8 +7,6 @@
 namespace rouse {
 namespace {
 
-int format_version(Database& database) { return database.execAndGet("PRAGMA user_version").getInt(); }
-
 SessionLog log_in_backup(Database& backup) {
   SessionLog log{.span = {Time::max(), Time::min()}};
   for (const auto& [name, row] : rows_by_name(backup)) {
@@ -27,7 +25,7 @@ SessionLog log_in_backup(Database& backup) {
 SessionLog read_backup(const std::string& file, Database& own, const Zone& zone) {
   try {
     Database backup{file, SQLite::OPEN_READONLY};
-    if (format_version(backup) > format_version(own))
+    if (schema_version(backup) > schema_version(own))
       throw BadInput(file + ": written by a newer Rouse; upgrade Rouse");
     if (!holds_sound_history(backup)) throw BadInput(file + ": the backup is damaged; make another");
     SessionLog log = log_in_backup(backup);

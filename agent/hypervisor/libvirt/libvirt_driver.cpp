@@ -143,8 +143,9 @@ class LibvirtDriver final : public Driver {
       Guest& guest = guests.emplace_back(as_defined(record->dom));
       guest.name = virDomainGetName(record->dom);
       guest.power = power_in(*record, saved.contains(guest.id));
-      guest.booted = !is_test() && was_booted(*record);
-      guest.forced_off = guest.power == GuestPower::stopped && was_destroyed(*record);
+      guest.booted = !is_test() && is_in_state(*record, VIR_DOMAIN_RUNNING, VIR_DOMAIN_RUNNING_BOOTED);
+      guest.forced_off =
+          guest.power == GuestPower::stopped && is_in_state(*record, VIR_DOMAIN_SHUTOFF, VIR_DOMAIN_SHUTOFF_DESTROYED);
       if (guest.power == GuestPower::running) guest.counters = counters_in(*record);
     }
     return guests;

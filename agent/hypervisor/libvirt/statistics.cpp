@@ -44,14 +44,8 @@ GuestPower power_in(const virDomainStatsRecord& record, bool has_saved_state) {
   }
 }
 
-bool was_destroyed(const virDomainStatsRecord& record) {
-  return total_of(record, "state.state").sum == VIR_DOMAIN_SHUTOFF &&
-         total_of(record, "state.reason").sum == VIR_DOMAIN_SHUTOFF_DESTROYED;
-}
-
-bool was_booted(const virDomainStatsRecord& record) {
-  return total_of(record, "state.state").sum == VIR_DOMAIN_RUNNING &&
-         total_of(record, "state.reason").sum == VIR_DOMAIN_RUNNING_BOOTED;
+bool is_in_state(const virDomainStatsRecord& record, virDomainState state, int reason) {
+  return total_of(record, "state.state").sum == state && total_of(record, "state.reason").sum == reason;
 }
 
 std::optional<Counters> counters_in(const virDomainStatsRecord& record) {

@@ -8,8 +8,7 @@ namespace rouse::libvirt {
 
 // From one record of virConnectGetAllDomainStats.
 GuestPower power_in(const virDomainStatsRecord& record, bool has_saved_state);
-bool was_booted(const virDomainStatsRecord& record);
-bool was_destroyed(const virDomainStatsRecord& record);
+bool is_in_state(const virDomainStatsRecord& record, virDomainState state, int reason);
 std::optional<Counters> counters_in(const virDomainStatsRecord& record);
 
 }  // namespace rouse::libvirt
